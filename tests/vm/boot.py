@@ -30,11 +30,12 @@ _MACHINE = (
 
 
 def main(folder, command, *kernel_options):
-    folder = Path(folder)
+    folder = Path(folder).resolve()
     with Judge() as judge:
         images = judge.workshop.sandbox(print).host.images
         for name in TOOLCHAINS:
             images.ensure(IMAGES / name, print)
+        qemu = images.ensure(Path(__file__).with_name("qemu"), print)
         tags = [images.tag(IMAGES / name) for name in TOOLCHAINS]
         testlib = Headers(judge.workshop.settings, judge.workshop.cache).testlib(print).read()
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
@@ -52,6 +53,8 @@ def main(folder, command, *kernel_options):
         ]
         subprocess.run(
             [
+                *("docker", "run", "--rm", "--init", "--network=none", "--cap-drop=ALL"),
+                *(f"--volume={folder}:{folder}", qemu.id),
                 *("qemu-system-x86_64", *shlex.split(_MACHINE), "-serial", f"file:{status}"),
                 *("-kernel", folder / "kernel", "-initrd", folder / "initrd"),
                 *("-append", " ".join([_KERNEL_OPTIONS, *kernel_options])),
