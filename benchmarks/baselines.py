@@ -2,10 +2,25 @@
 
 import contextlib
 import os
+import subprocess
+import sys
+from functools import partial
 
 import docker
 
+from runner import Judge
+
 _ENVIRONMENT = {"TEST_COST": "1"}
+_EMPTY_CONTAINERS = """
+import sys, docker
+from concurrent.futures import ThreadPoolExecutor
+api = docker.from_env().api
+def run(_):
+    container = api.create_container(sys.argv[1], ["true"], network_disabled=True)
+    api.start(container)
+    api.remove_container(container, force=True)
+list(ThreadPoolExecutor().map(run, range(3)))
+"""
 
 
 @contextlib.contextmanager
@@ -41,6 +56,13 @@ def _spawn(argv, stdin, stdout):
         (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
     ]
     return os.posix_spawn(argv[0], argv, _ENVIRONMENT, file_actions=actions)
+
+
+def empty_containers():
+    """Returns the least that a command must do to judge in Docker: run three containers."""
+    with Judge() as judge:
+        image = judge.workshop.sandbox(print).host.base_image()
+    return partial(subprocess.run, [sys.executable, "-c", _EMPTY_CONTAINERS, image.id], check=True)
 
 
 def containers_test(image, problem, test):

@@ -9,12 +9,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import chart, kattis_package, peers, workloads
+from benchmarks import baselines, chart, kattis_package, peers, workloads
 from benchmarks.kattis_package import solution
 from benchmarks.timing import medians, seconds, show, show_ratio
 from runner import Judge, Options
 
-_ROUNDS = 3
+_ROUNDS = 5
 _FEW_TESTS, _MANY_TESTS = 10, 410
 # About two seconds of each tool's time.
 _QUERIES = {"pipejudge": 500_000, "BAPCtools": 40_000, "problemtools": 100_000}
@@ -35,7 +35,7 @@ def run(folder):
     with Judge(jobs=1) as judge:
         per_recorded_query(judge, tools[0], folder, query_s["BAPCtools"])
         never_flushing(judge, tools, folder, small_s)
-    edit_and_judge(tools, folder)
+        edit_and_judge(judge, tools, folder)
     verify(tools, folder)
     chart.draw(_shown)
 
@@ -51,7 +51,7 @@ def per_test(tools, folder):
             # Both warm the cache, and a fault in the very last test shows that all tests are run.
             _judge(tool, package)
         _judge(tool, package, _WRONG, "WA")
-    times = medians(actions, _ROUNDS)
+    times = medians(actions | {"floor": baselines.empty_containers()}, _ROUNDS)
     small_s = {tool.name: times[tool.name, _FEW_TESTS] for tool in tools}
     test_s = {
         name: (times[name, _MANY_TESTS] - few_s) / (_MANY_TESTS - _FEW_TESTS)
@@ -60,6 +60,7 @@ def per_test(tools, folder):
     _show_lead("A test of 20 queries", test_s, "ms", at_least=3, floor=2)
     _show_times(f"A warm `judge` of {_FEW_TESTS} tests from the shell", small_s, "s")
     show_ratio("  pipejudge / BAPCtools", small_s["pipejudge"] / small_s["BAPCtools"], at_most=1.5)
+    show("  floor: Docker's SDK and three empty containers", times["floor"], "s")
     return small_s
 
 
@@ -111,20 +112,25 @@ def never_flushing(judge, tools, folder, small_s):
     _show_lead("The same from the shell, with start-up", shell_s, "s")
 
 
-def edit_and_judge(tools, folder):
+def edit_and_judge(judge, tools, folder):
     path, edits = "accepted/edited.cpp", itertools.count()
 
-    def edit(tool, package):
+    def edit(judge_package, package):
         (package / "submissions" / path).write_text(solution(next(edits), "bits/stdc++.h"))
-        _judge(tool, package, path)
+        judge_package(package)
 
+    def warm(package):
+        workloads.accepted(judge.judge(package, package / "submissions" / path))
+
+    ways = {tool.name: (tool, partial(_judge, tool, path=path)) for tool in tools}
     actions = {}
-    for tool in tools:
-        package = _package(folder, tool, {path: ""}, tests=_FEW_TESTS)
-        actions[tool.name] = partial(edit, tool, package)
-        actions[tool.name]()
+    for name, (tool, way) in (ways | {"warm": (tools[0], warm)}).items():
+        actions[name] = partial(edit, way, _package(folder, tool, {path: ""}, tests=_FEW_TESTS))
+        actions[name]()
     times = medians(actions, _ROUNDS)
+    warm_s = times.pop("warm")
     _show_lead("Edit, compile and judge, with bits/stdc++.h", times, "s", at_least=1.5)
+    show("  pipejudge with warm containers, through the API", warm_s, "s")
 
 
 def verify(tools, folder):
