@@ -1,5 +1,7 @@
 """The `pipejudge` command. This is the only place that turns an error into an exit status."""
 
+import atexit
+import gc
 import json
 import os
 import pkgutil
@@ -14,6 +16,8 @@ from runner.cli import commands
 from runner.cli.status import Status
 from runner.model.errors import InputError, PipejudgeError
 from runner.views.text import harmless
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Commands(click.Group):
@@ -47,6 +51,9 @@ def pipejudge() -> None:
 
 
 def main() -> NoReturn:
+    # Searching the libraries' objects for cycles, on import and again on exit, costs about 50 ms.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     if sys.stdout is None:

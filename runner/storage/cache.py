@@ -13,8 +13,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from filelock import FileLock
-
 from runner.model.errors import HostError
 from runner.model.files import CHUNK_BYTES, KIB, MIB, File, fingerprint
 from runner.storage.files import spooled
@@ -87,6 +85,8 @@ class Cache:
     @contextlib.contextmanager
     def lock(self, key: str) -> Iterator[None]:
         """A lock among this user's runners, for work that is too slow to do twice."""
+        from filelock import FileLock
+
         with contextlib.ExitStack() as held:
             with contextlib.suppress(OSError):
                 self._make_folders()
