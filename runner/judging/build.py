@@ -1,7 +1,7 @@
 """Compiles programs in the sandbox, and caches the results by everything that went in."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
 from msgspec import Struct
@@ -43,6 +43,8 @@ class Order(Struct, frozen=True, kw_only=True):
     limits: Limits
     jury: bool = False
     defines: tuple[str, ...] = ()
+    upcoming: Sequence[Job] = ()
+    """What is likely to run once it is built."""
 
 
 class _Plan(Struct, frozen=True):
@@ -81,34 +83,32 @@ class Builder:
             refused.set_exception(error)
             return refused
 
-        def announce() -> None:
-            say(f"Compiling {order.program.name}")
-
         if not order.jury:
-            return self._start(plan, announce, cancelled)
+            return self._start(order, plan, say, cancelled)
         # Submissions share these, so one's cancellation must not reach them.
         key = fingerprint(plan)
         with self._lock:
             future = self._jury_builds.pop(key, None)
             if not future or (future.done() and future.exception()):
-                future = self._start(plan, announce, self._pool.closing.is_set)
+                future = self._start(order, plan, say, self._pool.closing.is_set)
             self._jury_builds[key] = future
             if len(self._jury_builds) > _REMEMBERED_BUILDS:
                 del self._jury_builds[next(iter(self._jury_builds))]
             return future
 
     def _start(
-        self, plan: _Plan, announce: Callable[[], None], cancelled: Cancelled
+        self, order: Order, plan: _Plan, say: Callable[[str], None], cancelled: Cancelled
     ) -> Future[Executable]:
         key = fingerprint(plan)
 
         def compile_in(slot: Slot) -> Executable:
+            slot.upcoming = order.upcoming
             built = self._cache.fetch(key, lambda: _compile(slot, plan.job, cancelled))
             return plan.executable(built)
 
         built = self._cache.get(key) if plan.job.argv else {_LOG: MemoryFile()}
         if built is None:
-            announce()
+            say(f"Compiling {order.program.name}")
             return self._pool.submit(compile_in)
         ready: Future[Executable] = Future()
         ready.set_result(plan.executable(built))

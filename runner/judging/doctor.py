@@ -60,7 +60,7 @@ class Doctor:
 
     def _limits(self) -> str:
         host = self._judge.workshop.sandbox(self._progress.status).host
-        version = host.probe().cgroup_version
+        version = host.probe().ready.cgroup_version
         cpus = ",".join(map(str, host.cpus().values()))
         return f"cgroup v{version}; CPUs {cpus}; memory budget {host.memory.total_mib} MiB"
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from runner.judging.build import CompilationError, Order
 from runner.judging.conventions import judge_trial
 from runner.judging.executable import Executable
+from runner.judging.forecast import forecast
 from runner.judging.grader import run_grader
 from runner.judging.kit import Kit, Terms, jury_programs
 from runner.judging.memo import Memo
@@ -25,7 +26,7 @@ from runner.model.report import Report, TestReport
 from runner.model.rules import Verdict
 from runner.model.runtime import Runtime, choose_runtime, exact_runtime
 from runner.model.score import full_score, overpayments, score
-from runner.sandbox.job import Image
+from runner.sandbox.job import Image, Job
 from runner.sandbox.slot import Slot
 from runner.sandbox.watch import Cancelled
 
@@ -39,13 +40,14 @@ class Submission:
         self._limits = terms.limits()
         self._warnings = list(terms.problem.warnings)
         self._images: dict[str, Image] = {}
+        self._upcoming: list[Job] = []
         self._compile_log = ""
         asked = terms.options.runtime
         self._runtime = (
             exact_runtime(workshop.catalog.runtimes, asked) if asked else self._choose(solution)
         )
         self._solution = solution
-        self._jury = [(p, self._choose(p)) for p in jury_programs(terms.problem).values()]
+        self._jury = {n: (p, self._choose(p)) for n, p in jury_programs(terms.problem).items()}
 
     def judge(self, progress: Progress, memo: Memo | None, cancelled: Cancelled) -> Report:
         try:
@@ -72,9 +74,10 @@ class Submission:
     def build(self, progress: Progress, cancelled: Cancelled) -> Kit:
         """Build every program, side by side. A fault of the jury's outranks the solution's."""
         say, problem = progress.status, self._terms.problem
-        for runtime in (self._runtime, *(runtime for _, runtime in self._jury)):
+        for runtime in (self._runtime, *(runtime for _, runtime in self._jury.values())):
             self._images[runtime.id] = self._workshop.image(runtime, say)
         builder = self._workshop.sandbox(say).builder
+        self._upcoming = forecast(self._terms, self._solution, self._toolchain)
 
         def start(program: Program, runtime: Runtime, *, jury: bool) -> Future[Executable]:
             is_interactor = program is problem.interactor
@@ -87,10 +90,11 @@ class Submission:
                 limits=self._limits,
                 jury=jury,
                 defines=self._terms.rules.interactor_defines if takes_defines else (),
+                upcoming=self._upcoming,
             )
             return builder.build(order, say, cancelled)
 
-        jury = {program.name: start(program, runtime, jury=True) for program, runtime in self._jury}
+        jury = {name: start(*chosen, jury=True) for name, chosen in self._jury.items()}
         solution = start(self._with_driver(), self._runtime, jury=False)
         built = {name: _jury_result(name, future) for name, future in jury.items()}
         self._compile_log = solution.result().compile_log
@@ -107,6 +111,7 @@ class Submission:
             with twins.turn(test) as shared:
                 if unwanted():
                     raise CancelledError("Judging was cancelled.")
+                slot.upcoming = self._upcoming
                 trial = Trial(kit, test, slot, shared, unwanted)
                 return trial.report(judge_trial(trial, cache))
 
@@ -138,6 +143,10 @@ class Submission:
         if choice.warning:
             self._warnings.append(choice.warning)
         return choice.runtime
+
+    def _toolchain(self, program: Program) -> tuple[Runtime, Image]:
+        runtime = self._runtime if program is self._solution else self._jury[program.name][1]
+        return runtime, self._images[runtime.id]
 
     def _with_driver(self) -> Program:
         drivers = self._terms.problem.drivers

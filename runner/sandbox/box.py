@@ -5,6 +5,7 @@ import select
 import socket
 import struct
 from collections import deque
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +13,7 @@ import msgspec
 from runner.model.errors import InputError
 from runner.model.files import CHUNK_BYTES, as_text
 from runner.sandbox import coroner
-from runner.sandbox.container import ContainerSpec, Placement, create_container, supervisor_code
+from runner.sandbox.container import ContainerSpec, Placement, create_container
 from runner.sandbox.enforcement import check_container
 from runner.sandbox.engine import Engine, SandboxLostError, engine_call
 from runner.sandbox.seccomp import SeccompProfile
@@ -20,6 +21,7 @@ from runner.sandbox.supervisor.protocol import (
     Command,
     Event,
     Failed,
+    Loaded,
     Ready,
     Setup,
     Sync,
@@ -45,6 +47,13 @@ class BoxDiedError(SandboxLostError):
     """The container's stream has ended."""
 
 
+class Started(msgspec.Struct, frozen=True):
+    """What a new container has said, before any program has run in it."""
+
+    ready: Ready
+    compiled: dict[str, bytes]
+
+
 class Box:
     def __init__(self, engine: Engine, spec: ContainerSpec, placement: Placement) -> None:
         """Create the container. `start` must follow."""
@@ -61,7 +70,7 @@ class Box:
         with engine_call("create a container"):
             self.id = create_container(engine, spec, placement)
 
-    def start(self, seccomp: SeccompProfile) -> Ready:
+    def start(self, modules: Mapping[str, str | bytes], seccomp: SeccompProfile) -> Started:
         with engine_call("start a container"):
             streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
             self._attached = self._engine.api.attach_socket(self.id, streams)
@@ -70,8 +79,8 @@ class Box:
             self._socket.settimeout(SILENCE_S)
             self._poll.register(self._socket, select.POLLIN)
             self._engine.api.start(self.id)
-        self._outbox += supervisor_code()
-        self._expect(Synced)
+        self._outbox += frame(modules)
+        loaded = self._expect(Loaded)
         self.queue(Setup(seccomp.rules))
         try:
             ready = self._expect(Ready)
@@ -79,7 +88,7 @@ class Box:
             files = " or ".join(map(str, seccomp.paths))
             raise InputError(f"{files}: {error}. Correct or remove it.") from None
         check_container(ready, self.spec, self._cpus, self._engine.info)
-        return ready
+        return Started(ready, loaded.compiled)
 
     def fileno(self) -> int:
         return self._socket.fileno()

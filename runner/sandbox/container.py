@@ -1,6 +1,5 @@
 """What Docker is told about every container: the least privilege that lets it work."""
 
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from msgspec import Struct
 
 from runner.model.files import MIB
 from runner.sandbox.engine import SLOT_LABEL, Engine
-from runner.sandbox.supervisor.protocol import SCRATCH, frame
+from runner.sandbox.supervisor.protocol import SCRATCH
 
 _PACKAGE = "runner.sandbox.supervisor"
 # In the order in which they import each other.
@@ -112,10 +111,9 @@ def create_container(engine: Engine, spec: ContainerSpec, placement: Placement) 
     return str(created["Id"])
 
 
-@cache
-def supervisor_code() -> bytes:
-    """The first frame. Sending the code keeps it in step with the runner, whatever the image."""
-    return frame([(name, _source(name)) for name in _MODULES])
+def supervisor_sources() -> dict[str, str]:
+    """Sending the code keeps it in step with the runner, whatever the image."""
+    return {name: _source(name) for name in _MODULES}
 
 
 def _source(module: str) -> str:

@@ -5,15 +5,16 @@ import pwd
 import secrets
 import threading
 from collections.abc import Callable
+from functools import cached_property
 from http import HTTPStatus
 
 import msgspec
 from docker.errors import APIError
 
-from runner.model.files import MIB, File, MemoryFile, fingerprint
+from runner.model.files import MIB, MemoryFile, fingerprint
 from runner.sandbox.affinity import Affinity
-from runner.sandbox.box import Box
-from runner.sandbox.container import Placement
+from runner.sandbox.box import Box, Started
+from runner.sandbox.container import Placement, supervisor_sources
 from runner.sandbox.cores import claims_to_try, usable_cpus
 from runner.sandbox.enforcement import check_engine
 from runner.sandbox.engine import SLOT_LABEL, Engine, SandboxLostError, engine_call, retry_when_lost
@@ -22,9 +23,8 @@ from runner.sandbox.job import Image
 from runner.sandbox.memory import MemoryBudget
 from runner.sandbox.seccomp import load_seccomp
 from runner.sandbox.stager import UID, stager_spec
-from runner.sandbox.supervisor.protocol import Ready
 from runner.sandbox.sweep import Sweeper
-from runner.storage.cache import Cache
+from runner.storage.cache import Cache, Entry
 from runner.storage.settings import Settings
 
 _DEFAULT_MEMORY_SHARE = 0.75
@@ -54,25 +54,20 @@ class Host:
         default_budget_mib = int(self.engine.info["MemTotal"] * _DEFAULT_MEMORY_SHARE / MIB)
         self.memory = MemoryBudget(settings.memory_budget_mib or default_budget_mib)
         self.affinity = Affinity()
-        self._cpus: dict[int, int] = {}
+        self._sources = supervisor_sources()
         self._claiming = threading.Lock()
 
     def base_image(self) -> Image:
         return self.images.ensure(BASE, lambda _: None)
 
-    def start(self, box: Box) -> Ready:
-        return box.start(self._seccomp[box.spec.seccomp])
+    def start(self, box: Box) -> None:
+        box.start(self._survey.compiled, self._seccomp[box.spec.seccomp])
 
     def cpus(self) -> dict[int, int]:
         """The CPUs to judge on, one for each physical core."""
-        if not self._cpus:
-            # Only a container can see the engine's topology, and that costs a start.
-            key = fingerprint([self.engine.info[name] for name in ("ID", "NCPU", "KernelVersion")])
-            cores = msgspec.json.decode(self._cache.fetch(key, self._topology)["cores"].read())
-            self._cpus = usable_cpus(cores, self._settings.cpus)
-        return self._cpus
+        return usable_cpus(self._survey.ready.cores, self._settings.cpus)
 
-    def probe(self) -> Ready:
+    def probe(self) -> Started:
         """Start a container with no cpuset, to see what the kernel reports and enforces."""
         spec = stager_spec(self.base_image().id)
         placement = Placement(slot_id=self.sweeper.open_slot(), uid=UID, cpus=None)
@@ -80,7 +75,7 @@ class Host:
             afterwards.callback(self.sweeper.close_slot, placement.slot_id)
             box = Box(self.engine, spec, placement)
             afterwards.callback(box.destroy)
-            return self.start(box)
+            return box.start(self._sources, self._seccomp[spec.seccomp])
 
     def claim_core(self, create: Callable[[str, int], Box]) -> tuple[int, Box]:
         """Create a container, given its name and its CPU, on the least busy core of the host."""
@@ -99,5 +94,13 @@ class Host:
                     if not isinstance(cause, APIError) or cause.status_code != HTTPStatus.CONFLICT:
                         raise
 
-    def _topology(self) -> dict[str, File]:
-        return {"cores": MemoryFile(msgspec.json.encode(retry_when_lost(self.probe).cores))}
+    @cached_property
+    def _survey(self) -> Started:
+        """Only a container can see the engine's topology, or compile for the images' Python."""
+
+        def take() -> Entry:
+            return {"survey": MemoryFile(msgspec.msgpack.encode(retry_when_lost(self.probe)))}
+
+        machine = [self.engine.info[name] for name in ("ID", "NCPU", "KernelVersion")]
+        entry = self._cache.fetch(fingerprint((machine, self.base_image().id, self._sources)), take)
+        return msgspec.msgpack.decode(entry["survey"].read(), type=Started)

@@ -71,6 +71,7 @@ class Pool:
                 self._owes_sweep = False
                 if not self._host.sweeper.sweep():
                     self._owes_sweep = True
+            slot.upcoming = ()
             return work(slot)
         except SandboxLostError:
             lost = True

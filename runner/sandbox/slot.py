@@ -1,9 +1,7 @@
-"""One core, with the volumes and the warm containers that work on it."""
+"""One core, on which one program or one dialogue runs at a time."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -11,21 +9,15 @@ from runner.model.errors import CancelledError
 from runner.model.facts import Course
 from runner.model.rules import DialogueRules
 from runner.sandbox.box import Box
-from runner.sandbox.container import ContainerSpec, Placement
-from runner.sandbox.host import Host, unused_uid
+from runner.sandbox.fleet import Fleet
+from runner.sandbox.host import Host
 from runner.sandbox.job import Dialogue, Job, Outcome, Role
-from runner.sandbox.launch import container_for, lay_out, run_command
+from runner.sandbox.launch import lay_out, run_command
 from runner.sandbox.person import Person, PersonRunning, PersonWatch
 from runner.sandbox.running import Running
-from runner.sandbox.stager import PIPE_PAIRS, UID, Stager, Volumes, stager_spec
+from runner.sandbox.stager import PIPE_PAIRS
 from runner.sandbox.supervisor.protocol import Bridge, Pipes
 from runner.sandbox.watch import Cancelled, DialogueWatch, Watch
-
-# An idle container costs about 8 MiB, and saves a start when its language or limit comes again.
-_WARM_BOXES = 10
-_MOST_PASSES_KEPT = 54
-
-_BoxKey = tuple[Role, int, ContainerSpec]
 
 
 class Slot:
@@ -36,37 +28,12 @@ class Slot:
         """False after an error that left its containers in an unknown state."""
         self.person: Person | None = None
         """While set, takes the place of the solution in dialogues."""
+        self.upcoming: Sequence[Job] = ()
+        """Jobs that are likely to follow, whose containers may be started early."""
         self._host = host
-        self._id = host.sweeper.open_slot()
-        # The kernel counts pipes and timers by uid, so a solution must not share the jury's.
-        self._solution_uid, self._jury_uid = unused_uid(), unused_uid()
-        self._volumes = Volumes(self._id)
-        self._boxes: dict[_BoxKey, Box] = {}
-        """The most recently used last."""
-        self._stager: Stager | None = None
-        self._cpu = 0
+        self._fleet = Fleet(host)
         self._pair = 0
         self._holding_pipes: Box | None = None
-
-    def warm(self, jobs: Iterable[Job]) -> list[Box]:
-        """Return a running container for each job, starting the missing ones side by side."""
-        keys = [(job.role, job.pass_number, container_for(job)) for job in jobs]
-        self.is_sound = False
-        starts = [] if self._stager else [self._create_stager()]
-        for key in keys:
-            box = self._boxes.pop(key, None)
-            if box and not box.reusable:
-                box.destroy()
-            if not box or not box.reusable:
-                box = Box(self._host.engine, key[2], self._placement(key[0]))
-                starts.append(partial(self._host.start, box))
-            self._boxes[key] = box
-        most_passes = max((number for _, number, _ in self._boxes), default=0)
-        while len(self._boxes) > _WARM_BOXES + min(most_passes, _MOST_PASSES_KEPT):
-            self._boxes.pop(next(iter(self._boxes))).destroy()
-        _side_by_side(starts)
-        self.is_sound = True
-        return [self._boxes[key] for key in keys]
 
     def run(self, job: Job, cancelled: Cancelled) -> Outcome:
         """Run a program by itself."""
@@ -128,12 +95,12 @@ class Slot:
     def occupied(self, jobs: Sequence[Job], cancelled: Cancelled) -> Iterator[list[Box]]:
         """Give each job a container, with its files in place or queued."""
         with self._host.memory.reserve(jobs, cancelled):
-            boxes = self.warm(jobs)
-            assert self._stager
-            self._host.affinity.step_aside(self._id, self._cpu)
-            self.is_sound = False
+            self.is_sound, fleet = False, self._fleet
+            boxes = fleet.warm(jobs, self.upcoming)
+            assert fleet.stager
+            self._host.affinity.step_aside(fleet.id, fleet.cpu)
             for job, box in zip(jobs, boxes, strict=True):
-                lay_out(job, box, self._stager)
+                lay_out(job, box, fleet.stager)
             yield boxes
             self.is_sound = True
         if cancelled():
@@ -146,42 +113,5 @@ class Slot:
             (last.sync if last.reusable else last.destroy)()
 
     def close(self) -> None:
-        boxes = [*self._boxes.values(), *([self._stager.box] if self._stager else [])]
-        self._boxes, self._stager = {}, None
-        _side_by_side([box.destroy for box in boxes])
-        for name in self._volumes.names():
-            self._host.engine.remove_volume(name)
-        self._host.affinity.forget(self._id)
-        self._host.sweeper.close_slot(self._id)
-
-    def _create_stager(self) -> Callable[[], object]:
-        """Claim a core, and return what starts the stager."""
-        host = self._host
-
-        def create(name: str, cpu: int) -> Box:
-            mounts = self._volumes.for_stager()
-            placement = Placement(
-                slot_id=self._id, uid=UID, cpus=str(cpu), mounts=mounts, name=name
-            )
-            return Box(host.engine, stager_spec(host.base_image().id), placement)
-
-        self._cpu, box = host.claim_core(create)
-        stager = self._stager = Stager(box)
-
-        def start() -> None:
-            host.start(box)
-            stager.furnish()
-
-        return start
-
-    def _placement(self, role: Role) -> Placement:
-        mounts = self._volumes.for_role(role)
-        uid = self._solution_uid if role is Role.SOLUTION else self._jury_uid
-        return Placement(slot_id=self._id, uid=uid, cpus=str(self._cpu), mounts=mounts)
-
-
-def _side_by_side(tasks: list[Callable[[], object]]) -> None:
-    if tasks:
-        with ThreadPoolExecutor(len(tasks)) as threads:
-            for future in [threads.submit(task) for task in tasks]:
-                future.result()
+        self._fleet.close()
+        self._host.affinity.forget(self._fleet.id)

@@ -85,8 +85,8 @@ def test_a_retry_does_not_spend_itself_on_other_dead_slots(api, monkeypatch):
     all_busy = threading.Barrier(slots)
 
     def occupy(slot):
-        slot.warm([])
-        all_busy.wait(120)
+        with slot.occupied([], lambda: False):
+            all_busy.wait(120)
 
     monkeypatch.setattr(
         "runner.sandbox.host.usable_cpus", lambda cores, _: dict.fromkeys(range(slots), cores[0][0])

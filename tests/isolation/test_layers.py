@@ -16,7 +16,7 @@ from tests.isolation.programs import BROKEN, expect, said, solving
 
 @pytest.fixture
 def change_supervisor(monkeypatch):
-    """Add code to the end of one of the supervisor's modules, for containers started later."""
+    """Add code to the end of one of the supervisor's modules, before a judge's first use."""
 
     def change(module, code):
         source = container._source  # noqa: SLF001
@@ -25,7 +25,6 @@ def change_supervisor(monkeypatch):
             return source(name) + (code if name.endswith(f".{module}") else "")
 
         monkeypatch.setattr(container, "_source", changed)
-        monkeypatch.setattr(box, "supervisor_code", container.supervisor_code.__wrapped__)
 
     return change
 

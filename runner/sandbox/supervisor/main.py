@@ -20,6 +20,7 @@ from runner.sandbox.supervisor.protocol import (
     Command,
     Failed,
     Feed,
+    Loaded,
     Pipes,
     Run,
     Setup,
@@ -111,10 +112,10 @@ class Supervisor:
             self._held = None
 
 
-def main() -> None:
+def main(compiled: dict[str, bytes]) -> None:
     loop = Loop()
     try:
-        loop.send(Synced())  # The bootstrap reads ahead, so commands wait for this.
+        loop.send(Loaded(compiled))
         Supervisor(loop).serve()
     except Exception as error:  # noqa: BLE001 - the runner decides what any failure means
         is_profile = isinstance(error, ProfileError)

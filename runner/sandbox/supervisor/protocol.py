@@ -128,6 +128,13 @@ class SolutionEnded(_Message):
     show_eof: bool
 
 
+class Loaded(_Message):
+    """The first event. Commands wait for it, since the bootstrap reads ahead."""
+
+    compiled: dict[str, bytes]
+    """The bytecode of the modules that came as source."""
+
+
 class Ready(_Message):
     """The limits in force, as the kernel reports them."""
 
@@ -182,7 +189,7 @@ class Failed(_Message):
 
 FileCommand = Put | Link | Copy | MakeFolder | MakeFifo | Remove
 Command = FileCommand | Setup | Sync | Run | Bridge | Feed | TakeSample | Stop | SolutionEnded
-Event = Ready | Synced | Data | Sample | Ended | Failed | Recorded
+Event = Loaded | Ready | Synced | Data | Sample | Ended | Failed | Recorded
 
 T = TypeVar("T")
 _encode = msgspec.msgpack.Encoder().encode
