@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from runner.judging.executable import jury_allowance
 from runner.judging.trial import Interactor, Trial
 from runner.model.comparison import BuiltinChecker, first_difference
-from runner.model.files import MIB, File, MemoryFile
+from runner.model.files import MIB, File, MemoryFile, as_text
 from runner.model.problem import Program
 from runner.model.rules import Verdict
 from runner.model.ruling import Ruling, jury_failure, last_words, read_exit
 from runner.sandbox.job import WORK, Outcome, Role
+from runner.sandbox.supervisor.log import Log
 
 # Some programs hard-code these names.
 _INPUT, _TOUT, _ANSWER = "input.txt", "output.txt", "answer.txt"
@@ -75,18 +76,30 @@ def interactor(trial: Trial, test_input: File, answer: File | None) -> Interacto
 
 
 def _check(trial: Trial, checker: Program, files: dict[str, File]) -> Ruling:
+    limits = trial.limits
     job = trial.kit.jury[checker.name].job(
         Role.CHECKER,
-        jury_allowance(trial.limits, trial.limits.checker_ms),
+        # It may print as much as a generator, so that debugging output is no failure.
+        jury_allowance(limits, limits.checker_ms, limits.generated_mib),
         [*files, *trial.test.checker_arguments],
         _environment(trial),
         files=files,
+        capture_stdout=True,
         log_bytes=_CHECKER_LOG_BYTES,
     )
-    facts = trial.check(job).facts
+    outcome = trial.check(job)
+    facts = replace(outcome.facts, stderr=_both_streams(outcome))
     said = last_words(facts.stderr)
     ruling = read_exit("checker", facts, trial.rules.checker_exits, trial.test, said)
     return replace(ruling, warning=_PC_WARNING) if _PC.search(facts.stderr) else ruling
+
+
+def _both_streams(outcome: Outcome) -> str:
+    """In one pipe, `points 50` could run into the other stream's next word."""
+    stdout = Log(_CHECKER_LOG_BYTES)
+    for chunk in outcome.stdout.chunks():
+        stdout.write(chunk)
+    return f"{outcome.facts.stderr}\n{as_text(bytes(stdout.data))}"
 
 
 def _environment(trial: Trial) -> dict[str, str]:

@@ -29,6 +29,28 @@ def test_the_checker_decides_the_points(judged, checker, verdict, score):
     assert (report.verdict, report.score) == (verdict, score)
 
 
+@pytest.mark.parametrize(
+    "writes",
+    [
+        [(2, "points 5"), (1, "0 queries")],
+        [(1, "points 5"), (2, "0 queries")],
+        [(1, "checked"), (2, "points 5")],
+        [(2, "points "), (1, "7 queries"), (2, "5")],
+        [(1, "points 3 and 4 coincide\n"), (2, "points 5\n")],
+    ],
+)
+def test_a_checkers_two_streams_never_run_together(judged, writes):
+    source = f"for fd, text in {writes}: os.write(fd, text.encode())\nsys.exit(7)"
+    assert judged(SOLVE, checker=python(source, name="checker.py")).score == 5
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_checker_may_print_more_than_a_tout_holds(judged, stream):
+    source = f"print('debug\\n' * 600000, 'points 5', file=sys.{stream}); sys.exit(7)"
+    report = judged(SOLVE, checker=python(source, name="checker.py"), limits={"tout_mib": 1})
+    assert (report.verdict, report.score) == ("PARTIALLY_CORRECT", 5)
+
+
 def test_points_over_the_cost_are_clamped_with_a_warning(judged):
     report = judged(SOLVE, checker=checker_that("points 100"), tests=4)
     assert (report.score, report.tests[0].points, report.tests[0].raw_points) == (100, 25, 100)
