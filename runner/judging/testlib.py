@@ -59,7 +59,7 @@ def interactor(trial: Trial, test_input: File, answer: File | None) -> Interacto
         Role.INTERACTOR,
         jury_allowance(trial.limits, trial.limits.interactor_total_ms),
         [_INPUT, _TOUT, _ANSWER] if answer else [_INPUT, _TOUT],
-        _environment(trial),
+        _environment(trial, has_answer=answer is not None),
         files=files,
         collect=(_TOUT,),
     )
@@ -82,7 +82,7 @@ def _check(trial: Trial, checker: Program, files: dict[str, File]) -> Ruling:
         # It may print as much as a generator, so that debugging output is no failure.
         jury_allowance(limits, limits.checker_ms, limits.generated_mib),
         [*files, *trial.test.checker_arguments],
-        _environment(trial),
+        _environment(trial, has_answer=True),
         files=files,
         capture_stdout=True,
         log_bytes=_CHECKER_LOG_BYTES,
@@ -102,7 +102,7 @@ def _both_streams(outcome: Outcome) -> str:
     return f"{outcome.facts.stderr}\n{as_text(bytes(stdout.data))}"
 
 
-def _environment(trial: Trial) -> dict[str, str]:
+def _environment(trial: Trial, *, has_answer: bool) -> dict[str, str]:
     test = trial.test
     return {
         "EOLYMP": "1",
@@ -112,5 +112,6 @@ def _environment(trial: Trial) -> dict[str, str]:
         "TEST_ID": test.name,
         "INPUT_FILE": f"{WORK}/{_INPUT}",
         "OUTPUT_FILE": f"{WORK}/{_TOUT}",
-        "ANSWER_FILE": f"{WORK}/{_ANSWER}",
+        # eolymp.h takes any name here for a sign that the test has an answer.
+        "ANSWER_FILE": f"{WORK}/{_ANSWER}" if has_answer else "",
     }

@@ -109,6 +109,12 @@ def test_with_no_answer_the_checker_gets_the_input_in_its_place(judged):
     assert report.verdict == "ACCEPTED"
 
 
+def test_with_no_answer_only_the_checkers_environment_names_one(judged):
+    interactor = python("assert os.environ['ANSWER_FILE'] == ''", name="interactor.py")
+    checker = python("assert open(os.environ['ANSWER_FILE']).read() == '1\\n'", name="checker.py")
+    assert judged(c(""), interactor=interactor, checker=checker).verdict == "ACCEPTED"
+
+
 def test_the_checker_gets_all_of_a_large_tout_and_the_report_its_start(judged):
     interactor = python("open(sys.argv[2], 'w').write('ab' * 1500000)", name="interactor.py")
     checker = python("assert open(sys.argv[2]).read() == 'ab' * 1500000", name="checker.py")
