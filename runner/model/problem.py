@@ -46,6 +46,8 @@ class Points(StrEnum):
 
     ABSOLUTE = "absolute"
     PERCENT = "percent"
+    UNSCALED = "unscaled"
+    """Absolute, but no test has a cost. Until one is given, no number is known to be full marks."""
     UNBOUNDED = "unbounded"
     """Kept as it is, whatever the cost: it may be a count that a grader turns into points."""
     IGNORED = "ignored"

@@ -21,6 +21,10 @@ _TESTLIB_PREFIX = re.compile(
 # testlib prints points with ten decimals.
 _PRINTED_POINTS_ERROR = 1e-10
 _LIMIT_NAMES = {Limit.CPU: "time", Limit.WALL: "time"}
+_NO_SCALE = (
+    "The checker gave points, but no test is worth any, so they count as less than full marks and "
+    "earn nothing. Give the tests their points in the package, or with --test-cost."
+)
 
 
 class Ruling(Struct, frozen=True):
@@ -83,6 +87,9 @@ def parse_points(text: str) -> float | None:
 
 def award(raw_points: float, test: Test, said: str) -> Ruling:
     """Clamp a checker's points to the test's cost."""
+    if test.points is Points.UNSCALED and not test.cost:
+        message = f"{raw_points:g} points{': ' if said else ''}{said}"
+        return Ruling(Verdict.PARTIALLY_CORRECT, None, message, 0, raw_points, _NO_SCALE)
     # A percentage decides the verdict even of a test that costs nothing.
     in_percent = test.points is Points.PERCENT
     full = 100 if in_percent else test.cost

@@ -75,6 +75,26 @@ def test_percentages_scale_a_group_and_cap_its_dependants(judge, first, policy, 
     assert [group.score for group in judge.judge(problem, ECHO).groups] == scores
 
 
+@pytest.mark.parametrize(
+    ("given", "cost", "expected"),
+    [
+        (50, None, ("PARTIALLY_CORRECT", 0, 100)),
+        (0, None, ("PARTIALLY_CORRECT", 0, 100)),
+        (100, None, ("ACCEPTED", 100, 100)),
+        (50, 80, ("PARTIALLY_CORRECT", 50, 80)),
+        (50, 50, ("ACCEPTED", 50, 50)),
+    ],
+)
+def test_points_are_not_full_marks_where_no_test_has_a_cost(judge, given, cost, expected):
+    problem = polygon(
+        {"1": str(given), "1.a": "", "check.c": PERCENT_CHECKER},
+        assets=f"<checker>{source('check.c')}</checker>",
+    )
+    report = judge.judge(problem, ECHO, Options(test_cost=cost))
+    assert (report.verdict, report.score, report.max_score) == expected
+    assert ["--test-cost" in warning for warning in report.warnings] == [True] * (not report.score)
+
+
 def test_a_solution_reads_and_writes_named_files(judge):
     problem = polygon({"1": "4\n", "1.a": "8\n"}, judging='input-file="a.in" output-file="a.out"')
     right = python("print(2 * int(open('a.in').read()), file=open('a.out', 'w'), flush=True)")

@@ -45,7 +45,13 @@ def read_groups(
             unlock=Unlock.LEAST_SHARE if percent else Unlock.ALL_ACCEPTED,
         )
         groups.append(_with_policy(group, declared[name]) if name in declared else group)
+    if not percent and not any(test.cost for group in groups for test in group.tests()):
+        groups = list(map(_unscaled, groups))
     return without_empty(groups)
+
+
+def _unscaled(group: Group) -> Group:
+    return replace(group, items=tuple(replace(t, points=Points.UNSCALED) for t in group.tests()))
 
 
 def _with_policy(group: Group, field: Field) -> Group:
