@@ -24,6 +24,8 @@ def text(feedback: Mapping[str, File], name: str) -> str:
 def scored(accepted: Ruling, feedback: Mapping[str, File], test: Test, role: str) -> Ruling:
     """Apply the score that an accepting validator left, if any."""
     names = [name for name in (_SCORE, _MULTIPLIER) if name in feedback]
+    if test.points is Points.REQUIRED and _SCORE not in names:
+        return jury_failure(role, f"wrote no {_SCORE}, which a test with no maximum score needs")
     if not names or test.points is Points.IGNORED:
         return accepted
     if len(names) > 1:
@@ -32,7 +34,9 @@ def scored(accepted: Ruling, feedback: Mapping[str, File], test: Test, role: str
     number = parse_points(text(feedback, name))
     if number is None:
         return jury_failure(role, f"wrote no finite number to {name}", text(feedback, name))
-    if test.points is Points.UNBOUNDED and name == _SCORE:
+    if test.points is Points.REQUIRED and number < 0:
+        return jury_failure(role, f"wrote {number:g} to {name}, which is negative")
+    if test.points in (Points.UNBOUNDED, Points.REQUIRED) and name == _SCORE:
         return replace(accepted, points=number, raw_points=number)
     ruling = award(number * test.cost if name == _MULTIPLIER else number, test, accepted.message)
     if number < 0 or ruling.warning:

@@ -50,6 +50,8 @@ class Points(StrEnum):
     """Absolute, but no test has a cost. Until one is given, no number is known to be full marks."""
     UNBOUNDED = "unbounded"
     """Kept as it is, whatever the cost: it may be a count that a grader turns into points."""
+    REQUIRED = "required"
+    """Kept as it is, and not negative. The test has no cost to earn in its place."""
     IGNORED = "ignored"
 
 

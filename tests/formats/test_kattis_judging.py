@@ -74,6 +74,25 @@ def test_new_scores(judge, make, feedback, expected):
     assert (report.verdict, report.score) == expected
 
 
+@pytest.mark.parametrize(
+    ("code", "feedback", "expected"),
+    [
+        (42, "score.txt, 250", (Verdict.ACCEPTED, 250)),
+        (42, "score.txt, 0", (Verdict.ACCEPTED, 0)),
+        (43, "", (Verdict.WRONG_ANSWER, 0)),
+        (42, "", (Verdict.SYSTEM_FAILURE, None)),
+        (42, "score.txt, -1", (Verdict.SYSTEM_FAILURE, None)),
+        (42, "score_multiplier.txt, 1", (Verdict.SYSTEM_FAILURE, None)),
+    ],
+)
+def test_an_unbounded_test_needs_its_score(judge, make, code, feedback, expected):
+    settings = f"max_score: unbounded\noutput_validator_args: [{feedback}]"
+    files, tests = {"data/secret/test_group.yaml": settings}, {"sample/1": 42, "secret/1": code}
+    report = judge.judge(make(NEW + "type: scoring", tests, OBEDIENT, files), ECHO)
+    assert (report.verdict, report.score) == expected
+    assert report.tests[0].verdict is Verdict.ACCEPTED
+
+
 def test_a_grader_turns_a_count_into_points(judge, make):
     grader = c('double x; scanf("AC %lf", &x); printf("AC %f", atof(argv[1]) / x);')
     files = {

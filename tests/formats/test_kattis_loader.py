@@ -230,6 +230,7 @@ SUBMISSIONS = "submissions/submissions.yaml"
         (NEW + "type: scoring", {SETTINGS: "require_pass: secret"}, "earlier groups"),
         (NEW + "type: scoring", {SETTINGS: "aggregation: min"}, "Write `score_aggregation`"),
         (NEW + "type: scoring", {SETTINGS: "scoring: {agregation: min}"}, "Write `aggregation`"),
+        (NEW + "type: scoring", {SETTINGS: "max_score: unbounded"}, "to write score.txt"),
         ("validaton: custom interactive", {}, "Write `validation`"),
         (NEW, {SETTINGS: "max_score: 5"}, "type: scoring"),
         (NEW, {SUBMISSIONS: "a: {permitted: [OK]}"}, "`a.permitted`"),

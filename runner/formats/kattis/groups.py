@@ -61,7 +61,7 @@ def _scored(folder: Folder, worth: float | None, default: Scoring, finished: set
     if worth is not None and scoring is not Scoring.MIN:
         left = max(worth - sum(filter(None, stated.values())), 0)
         share = left / max(len(items) - len(stated), 1)
-    points = Points.UNBOUNDED if worth is None else Points.ABSOLUTE
+    points = Points.REQUIRED if worth is None else Points.ABSOLUTE
     scored = tuple(
         _scored(item, stated.get(item.name, share), Scoring.ALL, finished)
         if isinstance(item, Folder)
