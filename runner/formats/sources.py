@@ -15,6 +15,7 @@ _NOT_SOURCES = {
     *(".h", ".hh", ".hpp", ".hxx", ".inc"),
     *("", ".exe", ".o", ".obj", ".out", ".class", ".pyc", ".pdb", ".gch", ".d"),
     *(".bak", ".orig", ".swp", ".tmp", ".txt", ".md", ".log"),
+    *(".in", ".ans", ".dat", ".csv", ".json", ".yaml", ".yml", ".toml", ".xml", ".pdf"),
 }
 # Languages that find another source file by its stem.
 _WITH_MODULES = {".py", ".js", ".java", ".pas", ".rs"}

@@ -92,6 +92,29 @@ def test_the_validator_is_found_under_any_version(manifest, path):
     assert "a.cpp" in problem.interactor.files
 
 
+def validators(names):
+    return {f"output_validators/{name}": "" for name in names.split()}
+
+
+@pytest.mark.parametrize("names", ["a.py b.py", "a.py b.py/main.py", "a.py/x.c b.py/run"])
+def test_several_validators_are_refused_unless_none_is_used(names):
+    with pytest.raises(InputError, match=r"output_validators: has both a\.py and b\.py, and only"):
+        load("validation: custom", validators(names))
+    assert "was not used" in load("", validators(names)).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("names", "files"),
+    [
+        ("a.cpp a.h words.json lib/b.h", "a.cpp a.h words.json lib/b.h"),
+        ("build a.c b.c", "build a.c b.c"),
+        ("v/a.py v/b.py README.md __pycache__/a.pyc", "a.py b.py"),
+    ],
+)
+def test_one_validator_may_have_several_files(names, files):
+    assert set(load("validation: custom", validators(names)).checker.files) == set(files.split())
+
+
 def test_scripts_win_over_sources():
     files = {"output_validator/build": "", "output_validator/a.c": ""}
     assert load(NEW, files).checker.runtime == "script"
@@ -225,6 +248,7 @@ SUBMISSIONS = "submissions/submissions.yaml"
         ("", {SETTINGS: "grader_flag: min"}, "Did you mean `grader_flags`"),
         ("", {SETTINGS: "on_reject: stop"}, "`on_reject` is 'stop'"),
         ("", {SETTINGS: "grading: custom"}, "graders: has no program"),
+        ("", {SETTINGS: "grading: custom", "graders/a.c": "", "graders/b.c": ""}, "a.c and b.c"),
         ("type: scoring", {SETTINGS: "range: 5"}, "`range` is '5'"),
         (NEW + "type: scoring", {SETTINGS: "score_aggregation: avg"}, "is 'avg'"),
         (NEW + "type: scoring", {SETTINGS: "require_pass: secret"}, "earlier groups"),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from runner.formats.kattis.constants import with_constants
 from runner.formats.kattis.metadata import MANIFEST, Metadata
 from runner.formats.package import Package
+from runner.formats.sources import is_source
 from runner.model.files import KIB, File
 from runner.model.problem import Program
 
@@ -18,7 +19,6 @@ RUNTIMES = {"python": "pypy", "cpp": "cpp:23"}
 _LANGUAGES = {"python3": "python", "javascript": "js"}
 _SCRIPTS = {"build", "run"}
 _PYTHON_2 = re.compile(rb"#!.*(python|pypy)2\b")
-_NOT_PROGRAMS = {"", ".md", ".txt", ".h", ".hh", ".hpp", ".o", ".pyc", ".bak", ".orig"}
 
 
 def language(kattis_code: str) -> str:
@@ -43,10 +43,12 @@ def is_python_2(program: Program) -> bool:
 def read_validator(package: Package, metadata: Metadata, warnings: list[str]) -> Program | None:
     """None stands for the default validator."""
     new, old = "output_validator", "output_validators"
-    path = _only_program(package, new) or _only_program(package, old)
-    if path and path.startswith(old) and metadata.legacy and not metadata.needs_validator:
-        warnings.append(f"{path} was not used: {MANIFEST} does not say `validation: custom`.")
+    path = _program_in(package, new)
+    if not path and metadata.legacy and not metadata.needs_validator:
+        if _has_code(package, old):
+            warnings.append(f"{old} was not used: {MANIFEST} does not say `validation: custom`.")
         return None
+    path = path or _only_program(package, old)
     if not path and metadata.needs_validator:
         raise package.error(
             old if metadata.legacy else new,
@@ -81,14 +83,35 @@ def _jury_program(package: Package, path: str, metadata: Metadata, warnings: lis
 
 
 def _only_program(package: Package, folder: str) -> str | None:
-    """The folder itself if it has sources or scripts, and else its one subfolder."""
-    names = [name for name in package.files_in(folder) if not name.startswith(".")]
-    if any(n in _SCRIPTS or PurePosixPath(n).suffix.lower() not in _NOT_PROGRAMS for n in names):
+    """In a folder of programs, each source file and each subfolder with one is a program."""
+    names = package.files_in(folder)
+    if _SCRIPTS & names.keys():
         return folder
-    inner = [name for name in package.folders_in(folder) if name != "__pycache__"]
-    if len(inner) > 1:
-        raise package.error(folder, f"has both {inner[0]} and {inner[1]}. Keep one program.")
-    return _only_program(package, f"{folder}/{inner[0]}") if inner else None
+    loose = list(filter(is_source, names))
+    inner = [name for name in package.folders_in(folder) if _has_code(package, f"{folder}/{name}")]
+    if len(found := loose + inner) > 1:
+        raise package.error(
+            folder,
+            f"has both {found[0]} and {found[1]}, and only one program is supported. "
+            "Keep one, or if they are parts of one program, move them into one folder there.",
+        )
+    if inner:
+        return _program_in(package, f"{folder}/{inner[0]}")
+    return folder if loose else None  # The folder, for the headers beside the file.
+
+
+def _program_in(package: Package, folder: str) -> str | None:
+    """A program's own folder, whose content may lie a level too deep."""
+    is_here = any(map(_is_code, package.files_in(folder)))
+    return folder if is_here else _only_program(package, folder)
+
+
+def _has_code(package: Package, folder: str) -> bool:
+    return any(_is_code(PurePosixPath(path).name) for path in package.files(folder))
+
+
+def _is_code(name: str) -> bool:
+    return name in _SCRIPTS or is_source(name)
 
 
 def _folder(package: Package, path: str, metadata: Metadata) -> dict[str, File]:
