@@ -223,6 +223,13 @@ CORRECT = {
         interactor="\n#define readInt bounded\nconst int MAX_GUESS = 1000;"
         + kit.planted(NO_BUDGET.interactor, ("x = bounded(1, n)", "x = readInt(1, MAX_GUESS)"))
     ),
+    "a budget of money is none of queries": NO_BUDGET._replace(
+        interactor=kit.planted(
+            NO_BUDGET.interactor,
+            ("int answer =", "int budget = 5000; int answer ="),
+            ("answer != secret", "answer != secret || 3 * answer > budget"),
+        )
+    ),
     "refuses each query past the budget": Protocol(
         kit.planted(
             lamps.INTERACTOR,

@@ -15,11 +15,11 @@ _STRINGS_AND_COMMENTS = re.compile(
 _ASKING = r"(?:quer|question|guess|(?<![mt])ask(?:s|ed)?(?![a-z])|attempt|request)"
 _DEFINITION = re.compile(r"#\s*define\s+(\w+)[ \t]+([^\n]*)|\b(\w+)\s*=(?!=)\s*([^\n;,]*)")
 _QUERY_BOUND = re.compile(
-    rf"(?=.*(?:max|most|lim|budget|allowed))(?=.*{_ASKING})|(?:max_?q|q_?max|q_?lim(?:it)?)$"
-    r"|.*budget",
+    rf"(?=.*(?:max|most|lim|budget|allowed))(?=.*{_ASKING})|(?:max_?q|q_?max|q_?lim(?:it)?)$",
     re.IGNORECASE,
 )
 _ANY_BOUND = re.compile(r"k?_?limit", re.IGNORECASE)
+_ANY_BUDGET = re.compile(r".*budget", re.IGNORECASE)
 _MEASURE = re.compile(r"(?:len|length|size|val|value)$", re.IGNORECASE)
 _READ_ARGUMENTS = re.compile(r"\b[rR]ead\w*\s*\(((?:[^()]|\([^()]*\))*)\)")
 _PROMISE = re.compile(
@@ -58,7 +58,7 @@ def mentions(sources: Mapping[str, str], statements: Mapping[str, str]) -> list[
         code = code_of(source)
         defined = {m[1] or m[3]: m[2] or m[4] or "" for m in _DEFINITION.finditer(code)}
         for variable, value in defined.items():
-            if _is_about_queries(code, variable) and _is_bound(code, variable, value):
+            if _is_about_queries(code, variable, value) and _is_bound(code, variable, value):
                 found.append(Mention(f"{name} defines `{variable}`", _count(value)))
     return found
 
@@ -83,16 +83,31 @@ def hazards(name: str, source: str) -> Iterator[Finding]:
         )
 
 
-def _is_about_queries(code: str, variable: str) -> bool:
+def _is_about_queries(code: str, variable: str, value: str) -> bool:
     """A name counts if it is set against the queries, or else if it bounds nothing else."""
-    is_plain = _ANY_BOUND.fullmatch(variable)
-    if _MEASURE.search(variable) or not (is_plain or _QUERY_BOUND.match(variable)):
+    names_queries, is_budget = _QUERY_BOUND.match(variable), _ANY_BUDGET.match(variable)
+    is_candidate = names_queries or is_budget or _ANY_BOUND.fullmatch(variable)
+    if _MEASURE.search(variable) or not is_candidate:
         return False
     if re.search(rf"{_ASKING}\w*\W{{0,3}}[<>=]=?\s*{variable}\b", code, re.IGNORECASE):
         return True
-    if is_plain:
-        return code.count(variable) == 1
-    return not re.search(rf"\b{variable}\b", " ".join(_READ_ARGUMENTS.findall(code)))
+    if names_queries:
+        return not re.search(rf"\b{variable}\b", " ".join(_READ_ARGUMENTS.findall(code)))
+    if is_budget and _is_spent_one_by_one(code, variable):
+        return True
+    return code.count(variable) == 1 and _count(value) is not None
+
+
+def _is_spent_one_by_one(code: str, budget: str) -> bool:
+    """As queries are, and money is not."""
+    tallies = re.findall(rf"\b(\w+)[\s+]*(?:>=?|==)\s*{budget}\b", code)
+    return _steps(code, budget, "-") or any(_steps(code, tally, r"\+") for tally in tallies)
+
+
+def _steps(code: str, variable: str, sign: str) -> bool:
+    """Whether the variable goes up or down by one somewhere."""
+    step = rf"{sign}{sign}\s*{variable}\b|\b{variable}\s*{sign}(?:{sign}|=\s*1\b)"
+    return bool(re.search(step, code))
 
 
 def _is_bound(code: str, variable: str, value: str) -> bool:
