@@ -57,8 +57,8 @@ def load(package: Package) -> Problem:
 def _tests(package: Package) -> tuple[Test, ...]:
     inputs: dict[str, File] = {}
     for path in package.files("tests"):
-        name, _, suffix = path.rpartition(".")
-        if suffix.lower() == "in" and not PurePosixPath(path).name.startswith("."):
+        if path.lower().endswith(".in") and not PurePosixPath(path).name.startswith("."):
+            name = path.rpartition(".")[0]
             if name in inputs:
                 raise package.error(f"tests/{path}", "exists in two letter cases. Keep one.")
             inputs[name] = cast(File, package.find(f"tests/{path}"))
@@ -101,7 +101,9 @@ def _unused_files(package: Package, tests: tuple[Test, ...]) -> tuple[str, ...]:
 
 
 def _program(package: Package, role: str) -> Program | None:
-    found = [p for p in _programs_in(package, "") if PurePosixPath(p).stem.lower() == role]
+    sources = filter(is_source, package.files_in(""))
+    found = [name for name in sources if PurePosixPath(name).stem.lower() == role]
+    found += [name for name in package.folders_in("") if name.lower() == role]
     if len(found) > 1:
         raise package.error("", f"has both {' and '.join(found)}. Keep one {role}.")
     if not found:
@@ -127,9 +129,11 @@ def _solutions(package: Package) -> Iterator[Solution]:
         yield Solution(program=_as_it_stands(package, f"solutions/{name}"))
     for label in package.folders_in("solutions"):
         verdicts = _LABELS.get(re.sub("[- ]", "_", label.lower()))
-        for name in _programs_in(package, f"solutions/{label}"):
+        folder = f"solutions/{label}"
+        sources = filter(is_source, package.files_in(folder))
+        for name in sorted([*sources, *package.folders_in(folder)]):
             yield Solution(
-                program=_as_it_stands(package, f"solutions/{label}/{name}"),
+                program=_as_it_stands(package, f"{folder}/{name}"),
                 label=label,
                 expectations=(Expectation(verdicts=verdicts),) if verdicts else (),
             )
@@ -142,10 +146,6 @@ def _as_it_stands(package: Package, path: str) -> Program:
         return Program(name=path, files={entry: file}, entry=entry)
     files = package.files(path)
     return Program(name=path, files={n: f for n, f in files.items() if not n.startswith(".")})
-
-
-def _programs_in(package: Package, folder: str) -> list[str]:
-    return sorted([*filter(is_source, package.files_in(folder)), *package.folders_in(folder)])
 
 
 def _natural_order(name: str) -> tuple[list[int | str], str]:

@@ -15,10 +15,10 @@ def load_solution(path: str | os.PathLike[str], settings: Settings | None = None
     """Raises InputError if there is nothing to read at `path`."""
     path = Path(path)
     name = printable(str(path))
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113 - false, where pathlib raises, for a name too long
         entry = printable(path.name)
         return Program(name=name, files={entry: DiskFile(path)}, entry=entry)
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112
         raise InputError(f"{name}: no such file. Give the solution's source file, or its folder.")
     files = open_package(path, settings or Settings.from_environment()).files()
     return Program(name=name, files={n: f for n, f in files.items() if not n.startswith(".")})
