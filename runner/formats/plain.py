@@ -142,8 +142,7 @@ def _solutions(package: Package) -> Iterator[Solution]:
 def _as_it_stands(package: Package, path: str) -> Program:
     """A file alone, or a folder, just as if it were submitted."""
     if file := package.find(path):
-        entry = PurePosixPath(path).name
-        return Program(name=path, files={entry: file}, entry=entry)
+        return Program.of_file(path, file)
     files = package.files(path)
     return Program(name=path, files={n: f for n, f in files.items() if not n.startswith(".")})
 

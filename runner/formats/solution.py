@@ -16,8 +16,7 @@ def load_solution(path: str | os.PathLike[str], settings: Settings | None = None
     path = Path(path)
     name = printable(str(path))
     if os.path.isfile(path):  # noqa: PTH113 - false, where pathlib raises, for a name too long
-        entry = printable(path.name)
-        return Program(name=name, files={entry: DiskFile(path)}, entry=entry)
+        return Program.of_file(name, DiskFile(path))
     if not os.path.isdir(path):  # noqa: PTH112
         raise InputError(f"{name}: no such file. Give the solution's source file, or its folder.")
     files = open_package(path, settings or Settings.from_environment()).files()

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from runner.formats.field import Field
 from runner.formats.package import Package
 from runner.model.files import MIB, File
+from runner.model.limits import LONGEST_MS
 from runner.model.problem import Group, Program, Solution
 
 MOST_POINTS = 1e9
 MOST_RUNS = 16
 _MOST_TESTS = 100_000
-_MOST_MS, _MOST_BYTES = 3_600_000, MIB * MIB
+_MOST_BYTES = MIB * MIB
 
 
 def inner_path(written: str) -> str | None:
@@ -48,7 +49,7 @@ def stated_limits(**fields: Field) -> dict[str, float]:
         if not field.number(0):
             continue
         if name.endswith("_ms"):
-            limits[name] = field.number(least=1, most=_MOST_MS)
+            limits[name] = field.number(least=1, most=LONGEST_MS)
         elif field.number(most=_MOST_BYTES) < MIB:
             raise field.error(f"It counts bytes, and must be at least {MIB}.")
         else:

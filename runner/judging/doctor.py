@@ -7,12 +7,12 @@ from msgspec import Struct
 from runner.judging.headers import Headers
 from runner.judging.judge import Judge
 from runner.judging.probe.checks.throughput import JUDGE_RATE
-from runner.judging.probe.programs import round_trip_rate
+from runner.judging.probe.programs import one_test_problem, round_trip_rate
 from runner.judging.progress import Progress
 from runner.model.errors import HostError, PipejudgeError
 from runner.model.files import MemoryFile
 from runner.model.options import Options
-from runner.model.problem import Group, Problem, Program, Test
+from runner.model.problem import Program
 from runner.model.report import TestReport
 from runner.model.rules import Verdict
 from runner.storage.profiles import load_rules, rule_names
@@ -93,14 +93,7 @@ class Doctor:
         return f"{rate:,} round trips a second (the judge's figure is {JUDGE_RATE:,})"
 
     def _expect(self, solution: str, verdict: Verdict, fix: str) -> TestReport:
-        test = Test(name="1", group="1", index=1, input=MemoryFile(), cost=1)
-        problem = Problem(
-            name="doctor",
-            format="plain",
-            rules="standard",
-            root=Group(name="", items=(test,)),
-            interactor=_python("interactor.py", _ASK),
-        )
+        problem = one_test_problem("doctor", _python("interactor.py", _ASK))
         options = Options(limits={"memory_mib": 64, "cpu_ms": 5000})
         report = self._judge.judge(
             problem, _python("solution.py", solution), options, progress=self._progress
@@ -111,4 +104,4 @@ class Doctor:
 
 
 def _python(name: str, source: str) -> Program:
-    return Program(name=name, files={name: MemoryFile(source.encode())}, entry=name)
+    return Program.of_file(name, MemoryFile(source.encode()))

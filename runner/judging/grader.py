@@ -8,7 +8,7 @@ from runner.judging.memo import run_key
 from runner.model.errors import JuryError
 from runner.model.files import KIB, MemoryFile, as_text
 from runner.model.problem import Program
-from runner.model.ruling import describe_end, last_words
+from runner.model.ruling import describe_end, last_words, with_comment
 from runner.sandbox.job import Role
 from runner.sandbox.pool import Pool
 from runner.sandbox.watch import Cancelled
@@ -41,7 +41,7 @@ def run_grader(
         outcome = pool.submit(lambda slot: slot.run(job, cancelled)).result()
         if not outcome.facts.succeeded:
             said = last_words(outcome.facts.stderr)
-            raise JuryError(f"{grader.name} {describe_end(outcome.facts)}: {said}".rstrip(": "))
+            raise JuryError(with_comment(f"{grader.name} {describe_end(outcome.facts)}", said))
         return {_OUTPUT: MemoryFile(outcome.stdout.head(KIB))}
 
     return as_text(cache.fetch(run_key([job]), run)[_OUTPUT].read())

@@ -25,6 +25,11 @@ class Program(Struct, frozen=True, kw_only=True):
     runtime: str | None = None
     """The id that its package asks for; the nearest is used. By default, extensions decide."""
 
+    @classmethod
+    def of_file(cls, path: str, file: File) -> "Program":
+        entry = path.rpartition("/")[2]
+        return cls(name=path, files={entry: file}, entry=entry)
+
 
 class Generated(Struct, frozen=True):
     """Test data that a jury program prints. An answer's generator reads the test's input."""

@@ -50,8 +50,12 @@ def describe_end(facts: Facts) -> str:
     return f"exited with code {facts.exit_code}"
 
 
+def with_comment(text: str, said: str) -> str:
+    return f"{text}: {said}" if said else text
+
+
 def jury_failure(role: str, what: str, said: str = "") -> Ruling:
-    return Ruling(Verdict.SYSTEM_FAILURE, role, f"the {role} {what}{': ' if said else ''}{said}")
+    return Ruling(Verdict.SYSTEM_FAILURE, role, with_comment(f"the {role} {what}", said))
 
 
 def last_words(log: str) -> str:
@@ -88,7 +92,7 @@ def parse_points(text: str) -> float | None:
 def award(raw_points: float, test: Test, said: str) -> Ruling:
     """Clamp a checker's points to the test's cost."""
     if test.points is Points.UNSCALED and not test.cost:
-        message = f"{raw_points:g} points{': ' if said else ''}{said}"
+        message = with_comment(f"{raw_points:g} points", said)
         return Ruling(Verdict.PARTIALLY_CORRECT, None, message, 0, raw_points, _NO_SCALE)
     # A percentage decides the verdict even of a test that costs nothing.
     in_percent = test.points is Points.PERCENT

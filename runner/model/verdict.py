@@ -7,7 +7,7 @@ from runner.model.facts import Course, Deadlock, Facts, Limit
 from runner.model.files import MIB, File
 from runner.model.limits import Limits
 from runner.model.rules import Fault, Rules, Verdict
-from runner.model.ruling import Ruling, describe_end
+from runner.model.ruling import Ruling, describe_end, with_comment
 
 _DEADLOCKS = {
     Deadlock.BOTH_READ: "each program waits for the other to write: a missing flush, "
@@ -60,7 +60,7 @@ def _outranking(fault: Ruling, earlier: Ruling) -> Ruling:
     """A crash after a rejection is usually caused by it, so the message keeps both."""
     cause = earlier.message
     if earlier.verdict is Verdict.WRONG_ANSWER:
-        cause = f"the interactor rejected it{': ' if cause else ''}{cause}"
+        cause = with_comment("the interactor rejected it", cause)
     return replace(fault, message=f"{fault.message}; before that, {cause}")
 
 

@@ -8,8 +8,15 @@ from rich.text import Text
 from runner.judging.compare import Comparison
 from runner.model.report import Report, TestReport
 from runner.model.rules import Verdict
-from runner.views.report import new_table, print_report, terminal, verdict_text
-from runner.views.text import harmless, one_line
+from runner.views.report import (
+    new_table,
+    print_report,
+    score_text,
+    terminal,
+    verdict_text,
+    warning_text,
+)
+from runner.views.text import one_line
 from runner.views.verdicts import LOOKS, points
 
 _NAME_CHARS = 30
@@ -28,14 +35,14 @@ def print_comparison(comparison: Comparison) -> None:
         table.add_row(
             one_line(report.rules, _NAME_CHARS),
             verdict_text(report.verdict),
-            f"{points(report.score)} / {points(report.max_score)}",
+            score_text(report.score, report.max_score),
             one_line(report.message, _COMMENT_CHARS),
         )
     console.print(table)
     _print_disputed_tests(console, reports)
     console.print()
     for warning in dict.fromkeys(warning for report in reports for warning in report.warnings):
-        console.print(Text.assemble(("Warning: ", "yellow"), harmless(warning)))
+        console.print(warning_text(warning))
     summary = "The rules agree on" if comparison.agree else "The rules disagree on"
     console.print(f"{summary} this solution's result.", style="bold")
 

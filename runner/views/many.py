@@ -9,9 +9,8 @@ from runner.judging.many import Results
 from runner.model.files import KIB
 from runner.model.report import Report
 from runner.model.rules import Verdict
-from runner.views.report import new_table, terminal, verdict_text
+from runner.views.report import new_table, score_text, terminal, verdict_text, warning_text
 from runner.views.text import harmless, one_line
-from runner.views.verdicts import points
 
 _CELL_CHARS = 70
 
@@ -26,7 +25,7 @@ def print_results(results: Results) -> None:
         table.add_row(
             one_line(report.solution.removeprefix(folder), _CELL_CHARS),
             verdict_text(report.verdict),
-            f"{points(report.score)} / {points(report.max_score)}",
+            score_text(report.score, report.max_score),
             f"{passed} / {len(report.tests)}",
             f"{cpu_ms:.0f} ms",
             f"{memory_kib / KIB:.1f} MiB",
@@ -37,7 +36,7 @@ def print_results(results: Results) -> None:
     for unjudged in results.skipped:
         console.print(Text.assemble(("Skipped: ", "yellow"), harmless(unjudged.reason)))
     for warning in dict.fromkeys(w for report in results.solutions for w in report.warnings):
-        console.print(Text.assemble(("Warning: ", "yellow"), harmless(warning)))
+        console.print(warning_text(warning))
 
 
 def result_rows(results: Results) -> Iterator[tuple[object, ...]]:

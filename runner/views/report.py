@@ -42,6 +42,14 @@ def verdict_text(verdict: Verdict) -> Text:
     return Text(title(verdict), LOOKS[verdict].colour)
 
 
+def warning_text(warning: str) -> Text:
+    return Text.assemble(("Warning: ", "yellow"), harmless(warning))
+
+
+def score_text(score: float | None, most: float) -> str:
+    return f"{points(score)} / {points(most)}"
+
+
 def print_report(
     report: Report, *, rerun: TestReport | None = None, every_dialogue: bool = False
 ) -> None:
@@ -69,10 +77,10 @@ def print_report(
     elif report.message:
         console.print(harmless(report.message), soft_wrap=True)
     for warning in report.warnings:
-        console.print(Text.assemble(("Warning: ", "yellow"), harmless(warning)))
+        console.print(warning_text(warning))
     summary = Text.assemble(
         verdict_text(report.verdict),
-        "" if report.score is None else f"  {points(report.score)} / {points(report.max_score)}",
+        "" if report.score is None else f"  {score_text(report.score, report.max_score)}",
         style="bold",
     )
     details = Text(harmless(f"({report.runtime}, {report.rules} rules)"), "dim")
@@ -81,7 +89,7 @@ def print_report(
 
 
 def print_test(test: TestReport) -> None:
-    score = f"  {points(test.points)} / {points(test.cost)}  "
+    score = f"  {score_text(test.points, test.cost)}  "
     terminal().print(Text.assemble(verdict_text(test.verdict), score, harmless(test.message)))
 
 
@@ -107,7 +115,7 @@ def _print_tests(console: Console, report: Report) -> None:
         table.add_row(
             one_line(report.label(test), _COMMENT_CHARS),
             verdict_text(test.verdict),
-            f"{points(test.points)} / {points(test.cost)}",
+            score_text(test.points, test.cost),
             f"{facts.cpu_ms:.0f} ms" if facts else "",
             f"{facts.memory_kib / KIB:.1f} MiB" if facts else "",
             Text(one_line(test.message, _COMMENT_CHARS), no_wrap=True, overflow="ellipsis"),
@@ -120,7 +128,7 @@ def _print_tests(console: Console, report: Report) -> None:
 def _print_groups(console: Console, report: Report) -> None:
     table = new_table("Group", "Verdict", "Score", numeric=("Score",))
     for group in report.groups:
-        score = f"{points(group.score)} / {points(group.max_score)}"
+        score = score_text(group.score, group.max_score)
         table.add_row(one_line(group.name, _COMMENT_CHARS), verdict_text(group.verdict), score)
     console.print()
     console.print(table)

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from runner.model.rules import Verdict
 from runner.model.verification import Agreement, Verification, VerifiedSolution
-from runner.views.report import new_table, terminal
+from runner.views.report import new_table, terminal, warning_text
 from runner.views.text import harmless, one_line
 from runner.views.verdicts import LOOKS, points
 
@@ -28,7 +28,7 @@ def print_verification(verification: Verification) -> None:
     console = terminal()
     _print_grid(console, verification)
     notes = [note for solution in verification.solutions for note in _notes(solution)]
-    notes += [Text.assemble(("Warning: ", "yellow"), harmless(w)) for w in verification.warnings]
+    notes += map(warning_text, verification.warnings)
     if notes:
         console.print()
     for note in notes:

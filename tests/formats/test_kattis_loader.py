@@ -1,24 +1,17 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from runner.formats import kattis
-from runner.formats.package import Package
 from runner.model.errors import InputError
-from runner.model.files import MemoryFile, fingerprint
+from runner.model.files import fingerprint
 from runner.model.problem import Derivation, Points, Scoring, Stop
 from runner.model.rules import Verdict
 from runner.model.score import full_score
+from tests.formats.loading import package_of
 from tests.support import EXAMPLES
 
 NEW = "problem_format_version: 2025-09\n"
-
-
-def package(files):
-    data = {n: MemoryFile(v if isinstance(v, bytes) else v.encode()) for n, v in files.items()}
-    return Package(Path("p"), data)
 
 
 def cases(*names):
@@ -26,7 +19,7 @@ def cases(*names):
 
 
 def load(manifest="", files=None, names=("secret/1",)):
-    return kattis.load(package({"problem.yaml": manifest, **cases(*names), **(files or {})}))
+    return kattis.load(package_of({"problem.yaml": manifest, **cases(*names), **(files or {})}))
 
 
 def groups(problem):
@@ -34,9 +27,9 @@ def groups(problem):
 
 
 def test_detection():
-    assert kattis.detect(package({"problem.yaml": ""}))
-    assert kattis.detect(package(cases("secret/1")))
-    assert not kattis.detect(package({"problem.yaml": "", "tests/1.in": ""}))
+    assert kattis.detect(package_of({"problem.yaml": ""}))
+    assert kattis.detect(package_of(cases("secret/1")))
+    assert not kattis.detect(package_of({"problem.yaml": "", "tests/1.in": ""}))
 
 
 def test_tests_come_in_lexicographic_order_and_litter_is_ignored():
@@ -61,7 +54,9 @@ def test_a_package_saved_on_windows_loads_the_same():
             saved[f"{stem}.{suffix.upper()}"] = b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")
         else:
             saved[name] = data
-    assert fingerprint(kattis.load(package(saved))) == fingerprint(kattis.load(package(clean)))
+    assert fingerprint(kattis.load(package_of(saved))) == fingerprint(
+        kattis.load(package_of(clean))
+    )
 
 
 @pytest.mark.parametrize(
@@ -211,6 +206,11 @@ def test_words_that_yaml_takes_for_booleans_stay_as_written():
     assert not problem.solutions[0].sets_time_limit
 
 
+def test_the_keys_of_other_programs_are_no_misspellings():
+    settings = "input_validator_args: [a]\noutput_visualizer_args: [b]\nfull_feedback: true"
+    assert next(load(NEW, {SETTINGS: settings}).root.tests()).checker_arguments == ()
+
+
 def test_grading_in_an_old_manifest_overrides_every_group():
     manifest = "type: scoring\ngrading: {accept_score: 50, on_reject: grade, range: 0 100}"
     problem = load(manifest, {SETTINGS: "accept_score: 7"}, ["secret/1", "secret/2"])
@@ -245,7 +245,7 @@ SUBMISSIONS = "submissions/submissions.yaml"
         ("", {"domjudge-problem.ini": "special_compare=float"}, "special_compare"),
         ("", {"data/secret/2.in": ""}, "2.ans: is missing"),
         ("", {SETTINGS: "grader_flags: minn"}, "testdata.yaml: `grader_flags` is 'minn'"),
-        ("", {SETTINGS: "grader_flag: min"}, "Did you mean `grader_flags`"),
+        ("", {SETTINGS: "grader_flag: min"}, "Write `grader_flags`"),
         ("", {SETTINGS: "on_reject: stop"}, "`on_reject` is 'stop'"),
         ("", {SETTINGS: "grading: custom"}, "graders: has no program"),
         ("", {SETTINGS: "grading: custom", "graders/a.c": "", "graders/b.c": ""}, "a.c and b.c"),

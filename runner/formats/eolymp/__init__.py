@@ -59,7 +59,7 @@ def load(package: Package) -> Problem:
 
 
 def _is_interactive(manifest: Field) -> bool:
-    kind = manifest["type"].choice({n: n for n in _RUN_TYPES + _OTHER_TYPES}, "UNKNOWN_TYPE")
+    kind = manifest["type"].one_of(_RUN_TYPES + _OTHER_TYPES, "UNKNOWN_TYPE")
     if kind in _OTHER_TYPES:
         raise manifest["type"].error("That is not supported: only PROGRAM and INTERACTIVE are.")
     if kind == "INTERACTIVE" and not manifest["interactor"]:

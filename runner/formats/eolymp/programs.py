@@ -27,7 +27,7 @@ _TYPES: dict[str, tuple[Expectation, ...]] = {
     "DONT_RUN": (),
     "UNSET": (),
 }
-_CHECKERS = {name: name for name in ("PROGRAM", "TOKENS", "LINES", "NONE")}
+_CHECKERS = ("PROGRAM", "TOKENS", "LINES", "NONE")
 # The platform holds scores as float32, so that is all the precision that a stated one has.
 _SCORE_ERROR = 1e-6
 _MOST_DIGITS = 18
@@ -55,7 +55,7 @@ class Programs:
         if not field:
             return None if interactive else BuiltinChecker()
         field.refuse_misspelt(("type", "precision", "caseSensitive"))
-        match field["type"].choice(_CHECKERS, "PROGRAM"):
+        match field["type"].one_of(_CHECKERS, "PROGRAM"):
             case "TOKENS":
                 return BuiltinChecker(
                     case_sensitive=field["caseSensitive"].flag(),
@@ -88,7 +88,7 @@ class Programs:
 
     def _solution(self, field: Field) -> Solution:
         field.refuse_misspelt(("type", "scores"))
-        label = field["type"].choice({name: name for name in _TYPES}, "UNSET")
+        label = field["type"].one_of(_TYPES, "UNSET")
         expectations = _TYPES[label]
         if field["scores"] and label != "DONT_RUN":
             score = field["scores"].number(least=0)

@@ -10,8 +10,8 @@ _SEQUENCE = re.compile(rb"\{\{([\w.]+)\}\}")
 _MOST_BYTES = 16 * MIB
 
 
-def with_constants(files: Mapping[str, File], constants: Mapping[str, str]) -> dict[str, File]:
-    return {name: _Filled(file, constants) if constants else file for name, file in files.items()}
+def with_constants(file: File, constants: Mapping[str, str]) -> File:
+    return _Filled(file, constants) if constants else file
 
 
 class _Filled(File):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from runner.formats.field import Field
 from runner.formats.kattis.data import Folder
-from runner.formats.kattis.metadata import Metadata, words
+from runner.formats.kattis.metadata import LARGEST_SCORE, Metadata, words
 from runner.model.problem import Group, Points, Scoring, Stop, Test
 from runner.model.score import max_score
 
@@ -15,7 +15,6 @@ _SCORINGS = {"pass-fail": Scoring.ALL, "sum": Scoring.SUM, "min": Scoring.MIN}
 _STOPS = {Scoring.ALL: Stop.ON_REJECTION, Scoring.MIN: Stop.ON_ZERO, Scoring.SUM: Stop.NEVER}
 _DRAFT_KEYS = {"max_score": "score", "score_aggregation": "aggregation"}
 _SECRET_SCORE = 100
-_LARGEST_SCORE = 1e15
 _ROUNDING_ERROR = 1e-6
 
 
@@ -106,7 +105,7 @@ def _worth(folder: Folder, default: float | None) -> float | None:
     if not field:
         return default
     is_unbounded = field.text().lower() == "unbounded"
-    return None if is_unbounded else field.number(least=0, most=_LARGEST_SCORE)
+    return None if is_unbounded else field.number(least=0, most=LARGEST_SCORE)
 
 
 def _dependencies(field: Field, finished: set[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from runner.formats.field import Field
 from runner.formats.kattis.data import LEGACY_KEYS, NEW_KEYS, Folder
-from runner.formats.kattis.metadata import Metadata, words
+from runner.formats.kattis.metadata import LARGEST_SCORE, Metadata, words
 from runner.model.grading import ACCEPT_IF_ANY, IGNORE_SAMPLE, VERDICT_MODES
 from runner.model.problem import Grading, Group, Points, Program, Scoring, Stop, Test
 
@@ -16,7 +16,6 @@ _STOPS = {"break": Stop.ON_REJECTION, "continue": Stop.NEVER}
 _PROBLEM_STOPS = {"first_error": Stop.ON_REJECTION, "grade": Stop.NEVER}
 _SCORINGS = {"sum": Scoring.SUM, "avg": Scoring.MEAN, "min": Scoring.MIN, "max": Scoring.MAX}
 _FLAGS = (*_SCORINGS, *VERDICT_MODES, IGNORE_SAMPLE, ACCEPT_IF_ANY)
-_LARGEST_SCORE = 1e15
 
 
 def applies(data: Folder, metadata: Metadata) -> bool:
@@ -82,7 +81,7 @@ def _builtin_flags(folder: Folder) -> tuple[str, ...]:
 
 
 def _score(field: Field, default: float) -> float:
-    return field.number(default, least=-_LARGEST_SCORE, most=_LARGEST_SCORE)
+    return field.number(default, least=-LARGEST_SCORE, most=LARGEST_SCORE)
 
 
 def _top_of_range(field: Field) -> float | None:

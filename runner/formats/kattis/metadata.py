@@ -12,6 +12,7 @@ from runner.model.limits import LONGEST_MS, StatedLimits
 from runner.model.problem import Derivation
 
 MANIFEST = "problem.yaml"
+LARGEST_SCORE = 1e15
 DOMJUDGE_FILES = _INI, _TIME_LIMIT = "domjudge-problem.ini", ".timelimit"
 
 _IS_LEGACY = {

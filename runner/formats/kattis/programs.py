@@ -26,10 +26,8 @@ def language(kattis_code: str) -> str:
 
 
 def read_program(package: Package, path: str, metadata: Metadata) -> Program:
-    name = PurePosixPath(path).name
     if file := package.find(path):
-        files = with_constants({name: file}, metadata.constants)
-        return Program(name=path, files=files, entry=name)
+        return Program.of_file(path, with_constants(file, metadata.constants))
     return Program(name=path, files=_folder(package, path, metadata))
 
 
@@ -115,9 +113,8 @@ def _is_code(name: str) -> bool:
 
 
 def _folder(package: Package, path: str, metadata: Metadata) -> dict[str, File]:
-    files = {
-        name: file
+    return {
+        name: with_constants(file, metadata.constants)
         for name, file in package.files(path).items()
         if not any(part.startswith(".") or part == "__pycache__" for part in name.split("/"))
     }
-    return with_constants(files, metadata.constants)

@@ -37,7 +37,6 @@ _TAGS: dict[str, tuple[Expectation, ...]] = {
     "failed": (JURY_FAILS,),
     "do-not-run": (),
 }
-_TAG_NAMES = {name: name for name in _TAGS}
 
 
 class Programs:
@@ -50,7 +49,7 @@ class Programs:
         self.interactor = self._program(assets["interactor"]) if assets["interactor"] else None
         self.checker: Program | BuiltinChecker | None = None
         if assets["checker"]:
-            assets["checker"]["type"].choice({"testlib": True}, True)
+            assets["checker"]["type"].one_of(["testlib"], "testlib")
             self.checker = self._program(assets["checker"])
         elif not self.interactor:
             self.checker = BuiltinChecker()
@@ -99,7 +98,7 @@ class Programs:
         )
 
     def _solution(self, field: Field, groups: Collection[str]) -> Solution:
-        program, tag = self._program(field), field["tag"].choice(_TAG_NAMES, "")
+        program, tag = self._program(field), field["tag"].one_of(_TAGS, "")
         expectations = list(_TAGS.get(tag, ()))
         for extra in field["extra-tags"]["extra-tag"].items():
             if (group := extra["group"].text("")) in groups:

@@ -78,6 +78,11 @@ class Game(Struct, frozen=True, kw_only=True):
         return is_late(self.interactor)
 
     @property
+    def overran(self) -> bool:
+        """Either side ran out of time."""
+        return self.timed_out or is_late(self.solution)
+
+    @property
     def crashed(self) -> bool:
         return self.report.verdict is Verdict.SYSTEM_FAILURE and not self.timed_out
 

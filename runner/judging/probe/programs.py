@@ -18,21 +18,21 @@ def own_program(name: str) -> Program:
     return Program(name=f"the probe's {name}", files={name: source}, entry=name)
 
 
+def one_test_problem(name: str, interactor: Program, test_input: bytes = b"") -> Problem:
+    test = Test(name="1", group="1", index=1, input=MemoryFile(test_input))
+    root = Group(name="", items=(test,))
+    return Problem(name=name, format="plain", rules="standard", root=root, interactor=interactor)
+
+
 def round_trip_rate(judge: Judge, progress: Progress) -> int:
     """Round trips a second between two C programs in the sandbox. Raises HostError.
 
     They share one core, so their CPU times add up to the whole, however busy the host is.
     """
-    test = Test(name="1", group="1", index=1, input=MemoryFile(b"%d\n" % _TIMED_TRIPS))
-    problem = Problem(
-        name="round trips",
-        format="plain",
-        rules="standard",
-        root=Group(name="", items=(test,)),
-        interactor=own_program("echo.c"),
-    )
+    echo = own_program("echo.c")
+    problem = one_test_problem("round trips", echo, b"%d\n" % _TIMED_TRIPS)
     options = Options(limits={"cpu_ms": 60_000})
-    report = judge.judge(problem, own_program("echo.c"), options, progress=progress)
+    report = judge.judge(problem, echo, options, progress=progress)
     if report.verdict is not Verdict.ACCEPTED:
         raise HostError(f"Cannot time round trips: {report.message} Run `pipejudge doctor`.")
     sides = (report.tests[0].solution, report.tests[0].interactor)

@@ -78,8 +78,7 @@ def subject_of(recorded: Game) -> Subject:
 
 
 def _is_long(judged: Game) -> bool:
-    overran = judged.timed_out or is_late(judged.solution)
-    return overran or judged.course.received_bytes > _SAMPLED_ABOVE_BYTES
+    return judged.overran or judged.course.received_bytes > _SAMPLED_ABOVE_BYTES
 
 
 def _recording(judged: Game) -> Plan:
@@ -92,17 +91,16 @@ def _counted(judged: Game, recorded: Game) -> Visit:
 
 def _sampled(stage: Stage, judged: Game) -> Visit:
     """Scale the round trips of a dialogue's start by the bytes of the whole."""
-    overran = judged.timed_out or is_late(judged.solution)
-    limits = _SAMPLE | ({"interactor_ms": _LEASH_MS} if overran else {})
+    limits = _SAMPLE | ({"interactor_ms": _LEASH_MS} if judged.overran else {})
     sample = stage.play_one(replace(_recording(judged), limits=limits))
     if sample.ruling.accepted and sample.solution.succeeded:
         return _counted(judged, sample)
     if _trips(sample) < _ENOUGH_SAMPLED_TRIPS:
-        if overran:
+        if judged.overran:
             return Visit(judged, sample, _trips(sample), False, False)
         return _counted(judged, stage.play_one(_recording(judged)))
     whole = judged
-    if overran and judged.course.received_bytes > _TALKATIVE_BYTES:
+    if judged.overran and judged.course.received_bytes > _TALKATIVE_BYTES:
         whole = stage.play_one(replace(judged.plan, limits=_OVERTIME))
     transcript = sample.report.transcripts[-1]
     latest = transcript.tail or transcript.head
@@ -110,8 +108,7 @@ def _sampled(stage: Stage, judged: Game) -> Visit:
     # The difference leaves out what an interpreter reads of its own files.
     further_bytes = max(whole.course.received_bytes - sample.course.received_bytes, 0)
     queries = _trips(sample) + further_bytes * turns // max(len(stream(latest, "solution")), 1)
-    finished = not (whole.timed_out or is_late(whole.solution))
-    return Visit(judged, sample, queries, False, finished)
+    return Visit(judged, sample, queries, False, not whole.overran)
 
 
 def _trips(recorded: Game) -> int:

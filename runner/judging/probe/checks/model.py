@@ -8,6 +8,7 @@ from runner.judging.probe.game import Game, Stage, Trick
 from runner.judging.probe.report import Check, Finding, Severity
 from runner.judging.probe.survey import Visit, subject_of
 from runner.model.problem import Convention
+from runner.model.ruling import with_comment
 
 
 def examine(stage: Stage, visits: Sequence[Visit], convention: Convention) -> Iterator[Finding]:
@@ -20,12 +21,12 @@ def examine(stage: Stage, visits: Sequence[Visit], convention: Convention) -> It
     is_allowed = convention is Convention.KATTIS and all(
         v.judged.ruling.accepted and v.judged.report.points for v in failed
     )
+    result = f"{report.verdict}, {report.points:g} of {report.cost:g} points"
     yield Finding(
         Check.MODEL,
         Severity.MINOR if is_allowed else Severity.BLOCKER,
         f"The model solution does not get full marks on {len(failed)} of {len(visits)} tests. "
-        f"On {report.path} it gets {report.verdict}, {report.points:g} of {report.cost:g} points"
-        f"{': ' if report.message else ''}{report.message}",
+        f"On {report.path} it gets {with_comment(result, report.message)}",
         "Start with the other findings, which may name the cause. Otherwise the solution and the "
         "jury's programs disagree: compare each with the statement.",
         (failed[0].proof(),),
