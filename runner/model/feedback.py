@@ -34,6 +34,10 @@ def scored(accepted: Ruling, feedback: Mapping[str, File], test: Test, role: str
     number = parse_points(text(feedback, name))
     if number is None:
         return jury_failure(role, f"wrote no finite number to {name}", text(feedback, name))
+    return _awarded(accepted, name, number, test, role)
+
+
+def _awarded(accepted: Ruling, name: str, number: float, test: Test, role: str) -> Ruling:
     if test.points is Points.REQUIRED and number < 0:
         return jury_failure(role, f"wrote {number:g} to {name}, which is negative")
     if test.points in (Points.UNBOUNDED, Points.REQUIRED) and name == _SCORE:
