@@ -26,11 +26,11 @@ _STATUS_CHARS = 200
 
 
 class Attempt(Progress):
-    def __init__(self, library: Library, job: Row) -> None:
+    def __init__(self, library: Library, job: Row, machinery: str) -> None:
         self.job = job
         self.cancel = threading.Event()
         self.progress = JobProgress()
-        self._library = library
+        self._library, self._machinery = library, machinery
 
     def run(self, judge: Judge) -> list[Result]:
         """One result for each repeat, with its files stored. Raises CancelledError, StoreError."""
@@ -71,10 +71,11 @@ class Attempt(Progress):
     def _runs(self, reusable: int | None, *, keep: bool) -> Runs:
         budget_bytes = self._library.settings.kept_runs_mib * MIB if keep else 0
         if reusable is None:
-            return Runs(b"", {}, budget_bytes)
+            return Runs(self._machinery, b"", {}, budget_bytes)
         with self._library.database.read() as connection:
             earlier = judgings.runs(connection, reusable)
-        return Runs(earlier, self._library.files.owned_by(t.run_files, reusable), budget_bytes)
+        files = self._library.files.owned_by(t.run_files, reusable)
+        return Runs(self._machinery, earlier, files, budget_bytes)
 
     def _judge(
         self, judge: Judge, version_id: int, solution: Program, runtime: str, runs: Runs

@@ -11,6 +11,7 @@ from runner.service.store import finishing, jobs
 from runner.service.store.database import Row
 from runner.service.store.judgings import Result
 from runner.service.work.attempt import Attempt, is_failure
+from runner.service.work.machinery import machinery_hash
 from runner.service.work.toolchains import built_toolchains
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,8 @@ class Desk:
     def __init__(self, library: Library, judge: Judge, worker: str, cores: int) -> None:
         self._library, self._database, self._judge = library, library.database, judge
         self._worker, self._cores = worker, cores
+        # Taken now, with what the sandbox has just loaded: the files may change under a worker.
+        self._machinery = machinery_hash(library.settings)
         self._attempts: dict[str, Attempt] = {}
         """By lease."""
         self._changed = threading.Condition()
@@ -96,7 +99,7 @@ class Desk:
         with self._database.write() as connection:
             job = jobs.claim(connection, job_id, self._worker)
         if job:
-            attempt = self._attempts[job.lease] = Attempt(self._library, job)
+            attempt = self._attempts[job.lease] = Attempt(self._library, job, self._machinery)
             threading.Thread(target=self._run, args=[attempt], daemon=True).start()
 
     def _run(self, attempt: Attempt) -> None:

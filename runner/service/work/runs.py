@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from runner.judging.memo import Run
-from runner.model.files import KIB, File, MemoryFile
+from runner.model.files import KIB, File, MemoryFile, fingerprint
 from runner.sandbox.job import Dialogue, Outcome
 
 # A smaller output is kept with its run, and a larger one among the files, by its hash.
@@ -19,9 +19,15 @@ _Packed = dict[str, tuple[bool, msgspec.Raw]]
 
 
 class Runs:
-    """Collects every run that a judging uses, whether recalled or new, up to a budget."""
+    """Collects every run that a judging uses, whether recalled or new, up to a budget.
 
-    def __init__(self, earlier: bytes, files: Mapping[str, File], budget_bytes: int) -> None:
+    `machinery` goes into every key, so a run that was made under another is never recalled.
+    """
+
+    def __init__(
+        self, machinery: str, earlier: bytes, files: Mapping[str, File], budget_bytes: int
+    ) -> None:
+        self._machinery = machinery
         self._earlier = (
             msgspec.msgpack.decode(zlib.decompress(earlier), type=_Packed) if earlier else {}
         )
@@ -32,15 +38,12 @@ class Runs:
         """What the kept runs refer to, by digest."""
 
     def recall(self, key: str) -> Run | None:
-        if key not in self._earlier:
+        if not (found := self._earlier.get(self._stored_key(key))):
             return None
-        is_dialogue, data = self._earlier[key]
-        try:
-            run: Run = msgspec.msgpack.decode(
-                data, type=Dialogue if is_dialogue else Outcome, dec_hook=self._file
-            )
-        except msgspec.ValidationError:
-            return None  # Another release kept it in another shape.
+        is_dialogue, data = found
+        run: Run = msgspec.msgpack.decode(
+            data, type=Dialogue if is_dialogue else Outcome, dec_hook=self._file
+        )
         self.remember(key, run)
         return run
 
@@ -58,11 +61,14 @@ class Runs:
             size = len(data) + sum(f.size for f in large.values() if f.digest not in self.files)
             if size <= self._room_bytes:
                 self._room_bytes -= size
-                self._kept[key] = isinstance(run, Dialogue), msgspec.Raw(data)
+                self._kept[self._stored_key(key)] = isinstance(run, Dialogue), msgspec.Raw(data)
                 self.files |= large
 
     def packed(self) -> bytes:
         return zlib.compress(msgspec.msgpack.encode(self._kept), 1)
+
+    def _stored_key(self, key: str) -> str:
+        return fingerprint((self._machinery, key))
 
     def _file(self, _: type, value: Any) -> File:
         return MemoryFile(value) if isinstance(value, bytes) else self._earlier_files[value]
