@@ -123,7 +123,7 @@ class Service(Protocol):
     def ensure_worker(self, say: Callable[[str], None]) -> None:
         """Called over and over while waiting, so that queued work gets done.
 
-        If no worker is alive, a local service runs one until it is closed.
+        If no worker can judge, a local service runs one until it is closed, or raises HostError.
         """
 
     def close(self) -> None: ...

@@ -199,11 +199,12 @@ class LocalService:
         return self._write(pruning.prune, checked(request))
 
     def ensure_worker(self, say: Callable[[str], None]) -> None:
-        if self._own_worker:
-            if self._own_worker.trouble:
-                raise HostError(self._own_worker.trouble)
-        elif not self._read(workers.alive):
+        if self._read(workers.any_can_judge):
+            return
+        if not self._own_worker:
             self._own_worker = self._cleanup.enter_context(self.worker(temporary=True, say=say))
+        elif trouble := self._own_worker.trouble:
+            raise HostError(trouble)
 
     def close(self) -> None:
         self._cleanup.close()

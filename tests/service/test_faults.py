@@ -5,6 +5,7 @@ import time
 
 import psycopg
 import pytest
+from dbos import DBOS
 
 from runner import HostError
 from runner.service import waiting
@@ -14,6 +15,10 @@ from runner.service.work import desk
 from tests.service import helpers
 from tests.service.helpers import AC, FAILURE, WA, claim, eventually, finish, result, submit
 from tests.service.kill_run import kill_run
+
+
+def no_docker(*_):
+    raise HostError("Cannot reach Docker.")
 
 
 def is_running(service, submission):
@@ -78,10 +83,32 @@ def test_waiting_with_no_docker_names_what_stays_queued(service, monkeypatch):
     assert service.submission(1).stage == "queued"
 
 
-def test_faults_of_the_host_and_the_database_are_not_verdicts(service, monkeypatch):
-    def no_docker(*_):
-        raise HostError("Cannot reach Docker.")
+def test_waiting_does_not_count_on_a_worker_that_lost_docker(service, monkeypatch):
+    helpers.add_problem(service, "p")
+    with service.database.write() as connection:
+        workers.beat(connection, "other", 600, cores=1, toolchains={}, trouble="No Docker.")
+    submission = submit(service, "p")
+    with monkeypatch.context() as patch:
+        patch.setenv("DOCKER_HOST", "invalid://")
+        with pytest.raises(HostError, match="Docker"):
+            service.ensure_worker(print)
+    assert waiting.for_submission(service, submission).verdict is AC
 
+
+def test_a_worker_that_lost_docker_leaves_a_retried_job_to_others(service, processes, monkeypatch):
+    helpers.add_problem(service, "p")
+    monkeypatch.setattr(desk, "built_toolchains", no_docker)
+    submission = submit(service, "p")
+    job = claim(service)
+    with service.database.write() as connection:
+        jobs.release(connection, job, lost=True)
+    with service.worker(1):
+        eventually(lambda: DBOS.list_workflows(status="PENDING"))
+        processes.start("worker", "--jobs", 1)
+        assert eventually(lambda: service.submission(submission).verdict, 60) is AC
+
+
+def test_faults_of_the_host_and_the_database_are_not_verdicts(service, monkeypatch):
     def refuse_once(*_):
         monkeypatch.undo()
         raise StoreError("The connection was lost.")

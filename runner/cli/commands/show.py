@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from runner.service.api import Service
 
 wait_option = click.option(
-    "--wait", is_flag=True, help="Wait for the result. If no worker is running, be one meanwhile."
+    "--wait", is_flag=True, help="Wait for the result. If no worker can judge, be one meanwhile."
 )
 
 

@@ -30,6 +30,11 @@ def alive(connection: sa.Connection) -> list[str]:
     return list(connection.scalars(_alive(connection, t.workers.c.id)))
 
 
+def any_can_judge(connection: sa.Connection) -> bool:
+    untroubled = _alive(connection, t.workers.c.id).filter_by(trouble=None)
+    return connection.execute(untroubled.limit(1)).first() is not None
+
+
 def toolchains(connection: sa.Connection) -> set[tuple[str, str]]:
     reported = connection.scalars(_alive(connection, t.workers.c.toolchains))
     return {pair for versions in reported for pair in versions.items()}

@@ -44,7 +44,8 @@ class Desk:
         places = self._cores + (offered.priority == jobs.Priority.BACKGROUND)
         with self._changed:
             if alone:
-                self._wait_for_room(1)
+                # Trouble ends the wait too, or the job would be kept from workers that have none.
+                self._changed.wait_for(lambda: self._closed or self.trouble or not self._attempts)
             if not self._closed and not self.trouble:
                 self._start(job_id)
             else:
