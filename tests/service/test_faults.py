@@ -1,5 +1,6 @@
 """Workers that die, stop, or lose Docker or the database."""
 
+import contextlib
 import threading
 import time
 
@@ -129,26 +130,51 @@ def test_faults_of_the_host_and_the_database_are_not_verdicts(service, monkeypat
         assert finishing.finish is not refuse_once
 
 
-def test_a_worker_outlasts_an_outage_of_postgresql(databases):
-    url = databases.new("postgresql")
+@contextlib.contextmanager
+def refusing(url):
     server, _, name = url.rpartition("/")
-    with (
-        helpers.opened(url) as (service, processes),
-        psycopg.connect(f"{server}/postgres", autocommit=True) as admin,
-    ):
-        helpers.add_problem(service, "p")
-        during = submit(service, "p", "usleep(500000); solve();")
-        processes.start("worker", "--jobs", 1)
-        eventually(lambda: service.submission(during).stage != "queued")
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
         admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
         admin.execute(
             "SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname = %s",
             [name],
         )
-        with pytest.raises(StoreError):
-            service.problems()
-        time.sleep(2)
+        yield
         admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+@contextlib.contextmanager
+def not_answering(url):
+    with psycopg.connect(url) as blocker:
+        blocker.execute("LOCK TABLE jobs")
+        yield
+
+
+@pytest.mark.parametrize("outage", [refusing, not_answering])
+def test_a_worker_can_be_stopped_during_an_outage_of_postgresql(databases, outage, capfd):
+    url = databases.new("postgresql")
+    with helpers.opened(url) as (service, processes):
+        helpers.add_problem(service, "p", limits=helpers.LONG_LIMIT)
+        sleeper = submit(service, "p", helpers.SLEEPER)
+        worker = processes.start("worker", "--jobs", 1)
+        eventually(lambda: is_running(service, sleeper))
+        with outage(url):
+            time.sleep(2)
+            assert processes.stop(worker) == 0
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_worker_outlasts_an_outage_of_postgresql(databases):
+    url = databases.new("postgresql")
+    with helpers.opened(url) as (service, processes):
+        helpers.add_problem(service, "p")
+        during = submit(service, "p", "usleep(500000); solve();")
+        processes.start("worker", "--jobs", 1)
+        eventually(lambda: service.submission(during).stage != "queued")
+        with refusing(url):
+            with pytest.raises(StoreError):
+                service.problems()
+            time.sleep(2)
         after = submit(service, "p")
         eventually(lambda: not service.unfinished())
         assert [[one.verdict for one in service.judgings(n)] for n in (during, after)] == [

@@ -7,16 +7,15 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
-from runner.model.errors import InputError
 from runner.service.errors import NotFoundError, StoreError
 from runner.service.records.common import LARGEST_ID, Page, Paging
+from runner.service.store.engines import new_engine, parse_url
 
 REVISION = "0001"
 """The newest file in migrations/versions/."""
@@ -24,9 +23,7 @@ REVISION = "0001"
 _WRITERS_LOCK = int.from_bytes(b"pipejudg")
 _SET_UP_LOCK = _WRITERS_LOCK + 1
 _LOCK_POLL_S = 0.1
-_PATIENCE_S = 60
 _BULK_ROWS = 1000
-_URL_HELP = "Use sqlite:////path/to/file.db or postgresql://user:password@host/database."
 
 T = TypeVar("T")
 Row = sa.Row[*tuple[Any, ...]]
@@ -36,9 +33,9 @@ Select = sa.Select[*tuple[Any, ...]]
 class Database:
     def __init__(self, url: str) -> None:
         """Connect, and create or upgrade the tables."""
-        self.url = _parse(url)
+        self.url = parse_url(url)
         self._is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite(self.url) if self._is_sqlite else _postgresql(self.url)
+        self.engine = new_engine(self.url)
         with self.read() as connection:
             revision = _revision(connection)
         if revision != REVISION:
@@ -140,63 +137,6 @@ def page(
     rows: Sequence[Row] = connection.execute(ordered).all()
     last = rows[paging.limit - 1]._mapping[key] if len(rows) > paging.limit else None  # noqa: SLF001
     return Page([record(row) for row in rows[: paging.limit]], last)
-
-
-def _parse(text: str) -> sa.URL:
-    try:
-        url = sa.make_url(text)
-    except (ArgumentError, ValueError):
-        raise InputError(f"PIPEJUDGE_DATABASE is not a URL. {_URL_HELP}") from None
-    backend = url.get_backend_name()
-    if backend in {"postgres", "postgresql"}:
-        return url.set(drivername="postgresql+psycopg")
-    if backend != "sqlite" or not url.database or url.database == ":memory:":
-        raise InputError(f"PIPEJUDGE_DATABASE={url.set(query={})} cannot be used. {_URL_HELP}")
-    return sa.URL.create("sqlite", database=str(Path(url.database).expanduser().absolute()))
-
-
-def _postgresql(url: sa.URL) -> sa.Engine:
-    # By default, a connection to a host that has vanished hangs for hours.
-    timeouts = {
-        "connect_timeout": 10,
-        "keepalives_idle": 30,
-        "tcp_user_timeout": _PATIENCE_S * 1000,
-    }
-    engine = sa.create_engine(url, pool_pre_ping=True, max_overflow=20, connect_args=timeouts)
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        # A host that vanishes in mid-transaction must not keep the writers' turn.
-        connection.execute(f"SET idle_in_transaction_session_timeout = '{_PATIENCE_S}s'")
-        # Compiling a query costs more than any of these takes to run.
-        connection.execute("SET jit = off")
-        connection.commit()
-
-    return engine
-
-
-def _sqlite(url: sa.URL) -> sa.Engine:
-    from filelock import FileLock
-
-    path = Path(url.database or "")
-    engine = sa.create_engine(url, max_overflow=-1, connect_args={"timeout": _PATIENCE_S})
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(mode=0o600)  # It holds the tests.
-    except OSError as error:
-        raise StoreError(
-            f"{path}: cannot hold the database: {error.strerror}. Set PIPEJUDGE_DATABASE."
-        ) from None
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.execute("PRAGMA foreign_keys = ON")
-        # Changing the mode fails at once, where other statements wait, if two processes try it.
-        with FileLock(f"{path}.lock"):
-            connection.execute("PRAGMA journal_mode = WAL")
-
-    return engine
 
 
 def _revision(connection: sa.Connection) -> str | None:

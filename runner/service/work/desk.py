@@ -46,20 +46,29 @@ class Desk:
             if alone:
                 # Trouble ends the wait too, or the job would be kept from workers that have none.
                 self._changed.wait_for(lambda: self._closed or self.trouble or not self._attempts)
-            if not self._closed and not self.trouble:
-                self._start(job_id)
-            else:
+            if self._closed:
+                return
+            if self.trouble:
                 with self._database.write() as connection:
                     jobs.withdraw_offers(connection, [job_id])
+            else:
+                self._start(job_id)
             self._wait_for_room(1 if alone else places)
 
     def sync(self) -> None:
         """Stop jobs that were cancelled or reassigned, and publish the progress of the rest."""
-        with self._changed, self._database.read() as connection:
+        # The lock is not held across the query, which may hang. A job may start meanwhile, so only
+        # an attempt from before it can be unwanted, and only a job with none after it can be lost.
+        with self._changed:
+            earlier = dict(self._attempts)
+        with self._database.read() as connection:
             held = {job.lease: job for job in jobs.held_by(connection, self._worker)}
+        for lease in earlier.keys() - held.keys():
+            earlier[lease].cancel.set()
+        with self._changed:
+            if self._closed:
+                return
             attempts = dict(self._attempts)
-        for lease in attempts.keys() - held.keys():
-            attempts[lease].cancel.set()
         for lease, job in held.items():
             attempt = attempts.get(lease)
             if attempt is None or attempt.progress != jobs.progress(job):

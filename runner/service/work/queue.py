@@ -4,6 +4,7 @@ DBOS gives all workers the same concurrency, but they differ in cores. So each t
 at a time, and a delivery lasts until the worker has started the job and has room for another.
 """
 
+import logging
 import threading
 import uuid
 from collections.abc import Callable, Collection
@@ -11,6 +12,7 @@ from collections.abc import Callable, Collection
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 
 from runner.service.store.database import Database
+from runner.service.store.engines import patient_engine
 
 _QUEUE = "jobs"
 _POLL_S = 0.1
@@ -27,10 +29,13 @@ class Queue:
     def __init__(self, database: Database, worker: str, take: Callable[[int], None]) -> None:
         self._database = database
         self._closed = threading.Event()
+        # DBOS answers a failure to connect by retrying for ever, on threads that a process cannot
+        # exit without. So it is never shown one: this engine does the waiting, and can be stopped.
+        self._engine = patient_engine(database.url, self._closed)
         DBOS(
             config={
                 "name": "pipejudge",
-                "system_database_engine": database.engine,
+                "system_database_engine": self._engine,
                 "serializer": DBOSPortableJSONSerializer(),
                 # Deliveries carry only a job's id, so workers of any release can share them.
                 "application_version": "1",
@@ -78,8 +83,13 @@ class Queue:
         remaining = {one.workflow_id for one in still_open} - spent
         return {int(name.partition("-")[0]) for name in remaining}
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
+        """End all use of the database, without waiting. Other workers tidy what is left open."""
+        logging.getLogger("dbos").setLevel(logging.CRITICAL)  # It would report each refusal.
         self._closed.set()
+        self._engine.dispose()
+
+    def close(self) -> None:
         DBOS.destroy(destroy_registry=True)
 
     def _wake_soon(self) -> None:

@@ -25,6 +25,7 @@ _SYNC_S = 0.2
 _CHORES_S = 1
 _HOST_CHECK_S = 30
 _BEATS_PER_TIMEOUT = 10
+_LEAVING_PATIENCE_S = 15
 
 
 class Worker:
@@ -47,6 +48,7 @@ class Worker:
         self._jobs, self._temporary, self._say = jobs, temporary, say
         self._timeout_s = library.settings.worker_timeout_s
         self._stop = threading.Event()
+        self._chores: list[threading.Thread] = []
         self._beat_at = self._host_checked_at = self._trusted_at = 0.0
 
     def __enter__(self) -> Self:
@@ -56,20 +58,18 @@ class Worker:
             self.cores = judge.workshop.sandbox(self._say).pool.size
             self._desk = Desk(self._library, judge, self.id, self.cores)
             self._check_host()
-            self._beat()
-            stack.callback(self._leave)
-            self._start(stack, self._beat, self._timeout_s / _BEATS_PER_TIMEOUT)
             self._queue = Queue(self._database, self.id, self._desk.take)
-            stack.callback(self._queue.close)
-            stack.callback(self._desk.close)
+            stack.callback(self._leave_or_give_up)
+            self._beat()
+            self._start(self._beat, self._timeout_s / _BEATS_PER_TIMEOUT)
             self._queue.open()
-            self._start(stack, self._offer, _OFFER_S)
-            self._start(stack, self._desk.sync, _SYNC_S)
-            self._start(stack, self._recover, _CHORES_S)
-            self._start(stack, self._check_host, _CHORES_S)
+            self._start(self._offer, _OFFER_S)
+            self._start(self._desk.sync, _SYNC_S)
+            self._start(self._recover, _CHORES_S)
+            self._start(self._check_host, _CHORES_S)
             if not self._temporary:
-                self._start(stack, self._fire_schedules, _CHORES_S)
-                self._start(stack, self._notify, _CHORES_S)
+                self._start(self._fire_schedules, _CHORES_S)
+                self._start(self._notify, _CHORES_S)
             self._exit = stack.pop_all()
         log.info("Worker %s is ready, with %s of the cores.", self.id, self.cores)
         return self
@@ -81,13 +81,10 @@ class Worker:
     def trouble(self) -> str | None:
         return self._desk.trouble
 
-    def _start(
-        self, stack: contextlib.ExitStack, chore: Callable[[], None], period_s: float
-    ) -> None:
+    def _start(self, chore: Callable[[], None], period_s: float) -> None:
         thread = threading.Thread(target=self._repeat, args=(chore, period_s), daemon=True)
         thread.start()
-        stack.callback(thread.join, CLOSING_PATIENCE_S)
-        stack.callback(self._stop.set)
+        self._chores.append(thread)
 
     def _repeat(self, chore: Callable[[], None], period_s: float) -> None:
         while not self._stop.is_set():
@@ -98,7 +95,8 @@ class Worker:
             except PipejudgeError as error:
                 log.warning("%s", error)
             except Exception:
-                log.exception("A chore failed, and will be tried again.")
+                if not self._stop.is_set():
+                    log.exception("A chore failed, and will be tried again.")
             self._stop.wait(pause_s)
 
     def _beat(self) -> None:
@@ -152,6 +150,21 @@ class Worker:
     def _notify(self) -> None:
         webhooks.deliver_due(self._database)
 
+    def _leave_or_give_up(self) -> None:
+        """A database that does not answer must not keep the containers from being removed."""
+        leaving = threading.Thread(target=self._leave, daemon=True)
+        leaving.start()
+        leaving.join(_LEAVING_PATIENCE_S)
+        if leaving.is_alive():
+            log.warning("The database does not answer. Other workers will take this one's jobs.")
+
     def _leave(self) -> None:
+        self._stop.set()
+        self._queue.disconnect()
+        self._desk.close()
+        deadline = time.monotonic() + CLOSING_PATIENCE_S
+        for chore in self._chores:
+            chore.join(deadline - time.monotonic())
+        self._queue.close()
         with contextlib.suppress(StoreError), self._database.write() as connection:
             workers.leave(connection, self.id)
