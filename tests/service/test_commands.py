@@ -68,6 +68,12 @@ def test_submit_rejudge_apply_and_undo(run, folder, environment):
     [row] = csv.DictReader(io.StringIO(run("rejudge", "show", 1, "--csv")[1]))
     assert (row["first_difference"], row["new_verdict"]) == ("1/3", "WRONG_ANSWER")
     assert "Wrong answer" in run("show", 1, "--judging", change["new_judging"])[1]
+    status, staged = run("show", 1, "--judging", change["new_judging"], "--json")
+    assert (status, staged["verdict"], staged["score"]) == (1, "WRONG_ANSWER", 30)
+    assert (staged["judging"], staged["problem_version"]) == (change["new_judging"], 2)
+    for absent in (0, 99):
+        with pytest.raises(InputError, match=f"has no judging {absent}"):
+            run("show", 1, "--judging", absent)
 
     assert run("rejudge", "apply", 1)[0] == 0
     status, shown = run("show", 1, "--json")

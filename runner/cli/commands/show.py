@@ -10,6 +10,7 @@ from runner.cli.status import Status, status_of
 
 if TYPE_CHECKING:
     from runner.service.api import Service
+    from runner.service.results import Shown
 
 wait_option = click.option(
     "--wait", is_flag=True, help="Wait for the result. If no worker can judge, be one meanwhile."
@@ -32,35 +33,33 @@ def show(
 ) -> Status:
     from msgspec.structs import asdict
 
-    from runner.service import waiting
-    from runner.service.errors import NotFoundError
+    from runner.service import results, waiting
     from runner.views.progress import LiveProgress
 
     if wait:
         with LiveProgress() as progress:
             waiting.for_submission(service, submission_id, progress.status)
-    submission = service.submission(submission_id)
-    history = service.judgings(submission_id)
-    shown = next((one for one in history if one.id == (judging or submission.judging)), None)
-    if judging is not None and not shown:
-        raise NotFoundError(f"Submission {submission_id} has no judging {judging}.")
-    report = service.report(shown.id) if shown else None
+    shown = results.look_up(service, submission_id, judging)
     if as_json:
-        shared.print_json(asdict(submission) | {"judgings": history, "report": report})
-        return status_of([submission.verdict] if submission.verdict else [])
+        details = {"judgings": shown.history, "report": shown.report}
+        shared.print_json(asdict(shown.submission) | details)
+    else:
+        _print(shown)
+    return status_of([shown.judging.verdict] if shown.judging else [])
 
+
+def _print(shown: "Shown") -> None:
     from runner.service.views import listings
     from runner.views.report import print_report
 
-    if report:
-        print_report(report)
-    elif shown:
-        listings.say(shown.message)
+    if shown.report:
+        print_report(shown.report)
+    elif shown.judging:
+        listings.say(shown.judging.message)
     else:
-        listings.say(f"For the result: pipejudge show {submission_id} --wait")
+        listings.say(f"For the result: pipejudge show {shown.submission.id} --wait")
     listings.say()
-    listings.print_submissions([submission])
-    if len(history) > 1:
+    listings.print_submissions([shown.submission])
+    if len(shown.history) > 1:
         listings.say()
-        listings.print_judgings(history)
-    return status_of([submission.verdict] if submission.verdict else [])
+        listings.print_judgings(shown.history)

@@ -5,6 +5,7 @@ from litestar.params import FromPath, FromQuery, URLEncodedBody
 from litestar.response import Redirect
 
 from runner.model.files import KIB, as_text
+from runner.service import results
 from runner.service.errors import NotFoundError
 from runner.service.http.access import ANY_TOKEN
 from runner.service.http.context import Call
@@ -54,20 +55,16 @@ def submissions_page(
 def submission_page(
     request: Call, submission_id: FromPath[int], judging: FromQuery[int | None] = None
 ) -> Response[str]:
-    visible = request.visible
-    submission, history = visible.submission(submission_id), visible.judgings(submission_id)
-    shown = next((one for one in history if one.id == (judging or submission.judging)), None)
-    if judging and not shown:
-        raise NotFoundError(f"Submission {submission_id} has no judging {judging}.")
-    files = visible.source(submission_id).files
+    shown = results.look_up(request.visible, submission_id, judging)
+    files = request.visible.source(submission_id).files
     share = _SHOWN_SOURCE_BYTES // len(files) + KIB
     return page(
         request,
         "submission.html",
-        submission=submission,
-        history=history,
-        shown=shown,
-        report=shown and visible.report(shown.id),
+        submission=shown.submission,
+        history=shown.history,
+        shown=shown.judging,
+        report=shown.report,
         sources=[(path, as_text(data[:share]), len(data) > share) for path, data in files.items()],
     )
 
