@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from runner.model.errors import HostError
 from runner.model.files import File
+from runner.model.problem import Problem
 from runner.model.report import Report
 from runner.service import intake
 from runner.service.library import Library
@@ -69,7 +70,7 @@ _Action = Callable[Concatenate[sa.Connection, P], T]
 
 
 class LocalService:
-    """See runner.service.api.Service. A server also needs the first three methods."""
+    """See runner.service.api.Service. The methods before `add_problem` are for a server."""
 
     def __init__(self, settings: ServiceSettings | None = None) -> None:
         settings = settings or ServiceSettings.from_environment()
@@ -91,6 +92,16 @@ class LocalService:
     def unfinished(self, submitter: str | None = None) -> int:
         """How many live submissions are queued or running: anyone's, or one submitter's."""
         return self._read(counts.unfinished, submitter)
+
+    def is_repeat(self, new: NewSubmission) -> bool:
+        """Whether one of its keys is stored, so that submitting it would queue nothing."""
+        return self._read(submissions.has_key_of, new)
+
+    def published_report(self, submitter: str, judging_id: int) -> tuple[Report, Problem] | None:
+        """A submitter's own current result, with the problem as it was judged."""
+        version_id = self._read(judgings.published_to, submitter, judging_id).version_id
+        report = self.report(judging_id)
+        return (report, self._library.edition(version_id).problem) if report else None
 
     def add_problem(self, new: NewProblem, files: Mapping[str, File]) -> ProblemVersion:
         return self._library.add(checked(new), files)

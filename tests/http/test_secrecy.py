@@ -45,7 +45,7 @@ def judging_site(stores):
         yield site
 
 
-def judge_for_ann(site, name, files, body):
+def judge_for_ann(site, name, files, body, *, told=True):
     """Returns her report and the jury's, having looked for the secret in all that she can get."""
     helpers.add_problem(site.service, name, files, limits={"cpu_ms": 5000})
     ann = site.submitter("ann")
@@ -62,7 +62,7 @@ def judge_for_ann(site, name, files, body):
         assert hidden not in "".join(texts)
     full = site.admin.remote.report(judging)
     assert full == site.service.report(judging)
-    assert f" {SECRET}" in msgspec.json.encode(full).decode()
+    assert (f" {SECRET}" in msgspec.json.encode(full).decode()) is told
     return ann.remote.report(judging), full
 
 
@@ -96,6 +96,29 @@ def test_samples_and_team_messages_are_shown(judging_site):
     assert (sample.name, sample.solution.stderr, sample.message) == ("first", "heard 5", "")
     assert sample.team_message == "try harder"
     assert (secret.name, secret.solution.stderr) == ("2", "")
+
+
+@pytest.mark.parametrize("folder", ["c", "default"])
+def test_a_driver_is_not_quoted_by_the_compiler(judging_site, folder):
+    files = KATTIS | {f"include/{folder}/grader.h": f"int key = {SECRET};\n"}
+    provoking = '\n#define key 1 +\n#include "grader.h"\n'
+    shown, full = judge_for_ann(judging_site, f"driver-{folder}", files, provoking)
+    assert (shown.verdict, SECRET in full.compile_log) == (Verdict.COMPILATION_ERROR, True)
+    assert "Only the jury" in shown.compile_log
+
+
+def test_a_driver_is_not_quoted_by_a_solution_on_a_sample(judging_site):
+    files = KATTIS | {"include/c/grader.h": f"int key = {SECRET};\n"}
+    body = '\n#include "grader.h"\nhear(); fprintf(stderr, "key %d", key);'
+    shown, full = judge_for_ann(judging_site, "driver-run", files, body)
+    assert full.tests[0].solution.stderr == f"key {SECRET}"
+    assert (shown.tests[0].name, shown.tests[0].solution.stderr) == ("first", "")
+
+
+def test_another_languages_driver_hides_no_compile_log(judging_site):
+    files = KATTIS | {"include/python3/main.py": "import solution\n"}
+    shown, full = judge_for_ann(judging_site, "driver-other", files, "misspelt;", told=False)
+    assert "misspelt" in shown.compile_log == full.compile_log
 
 
 def test_progress_text_is_the_jurys(judging_site):

@@ -3,7 +3,6 @@
 from litestar.middleware import DefineMiddleware
 from litestar.middleware.rate_limit import RateLimitConfig
 
-from runner.service.http import lookups
 from runner.service.http.context import Call
 from runner.service.http.settings import ServerSettings
 from runner.service.http.submitter import SubmitterService
@@ -38,7 +37,7 @@ def submit_if_room(request: Call, new: NewSubmission) -> Submission:
         new = visible.signed(new)
     with context.admitting:
         refusal = _refusal(request)
-        if refusal and not lookups.is_repeat(context.service.database, new):
+        if refusal and not context.service.is_repeat(new):
             raise BusyError(refusal)
         return visible.submit(new)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from runner.model.facts import Facts
 from runner.model.files import KIB
+from runner.model.problem import Problem
 from runner.model.report import GroupReport, Report, TestReport
 from runner.model.rules import Verdict
 from runner.service.records.problems import Overrides, ProblemVersion
@@ -18,6 +19,7 @@ _MESSAGES = {
     Verdict.COMPILATION_ERROR: "The source does not compile.",
     Verdict.SYSTEM_FAILURE: "Judging failed, through no fault of the solution. Tell the jury.",
 }
+_WITHHELD_LOG = "Only the jury can see the compiler's output, since it may quote the jury's files."
 
 
 def problem(full: ProblemVersion) -> ProblemVersion:
@@ -45,25 +47,38 @@ def judging(full: Judging) -> Judging:
     )
 
 
-def report(full: Report) -> Report:
+def report(full: Report, judged_on: Problem) -> Report:
+    """A source that is built with the jury's files can make the compiler, or itself, print them.
+
+    It chooses their disguise too, so no filter would do: all of that text is left out.
+    """
+    language = full.runtime.partition(":")[0]
+    has_driver = any(judged_on.drivers.get(key) for key in (language, "default"))
+    tests = (
+        _test(test, number, has_driver=has_driver) for number, test in enumerate(full.tests, 1)
+    )
     return Report(
         message=_MESSAGES.get(full.verdict, ""),
         groups=tuple(GroupReport(**_only(g, "name verdict score max_score")) for g in full.groups),
-        tests=tuple(_test(test, number) for number, test in enumerate(full.tests, 1)),
+        tests=tuple(tests),
+        compile_log=_WITHHELD_LOG if has_driver and full.compile_log else full.compile_log,
         problem_hash="",
-        **_only(full, "verdict score max_score problem solution rules runtime limits"),
-        **_only(full, "compile_log source_hash"),
+        **_only(full, "verdict score max_score problem solution rules runtime limits source_hash"),
     )
 
 
-def _test(full: TestReport, number: int) -> TestReport:
+def _test(full: TestReport, number: int, *, has_driver: bool) -> TestReport:
     """A secret test goes by its number, since its name often says what it is meant to catch."""
     shown = _only(full, "group verdict points cost cpu_limit_ms memory_limit_mib team_message")
     run, reason = full.solution, full.reason if full.reason in _OWN_REASONS else None
-    if full.group.partition("/")[0] != _SAMPLES:
-        return TestReport(name=str(number), reason=reason, solution=run and _coarse(run), **shown)
-    own = run and Facts(**_only(run, "exit_code signal cpu_ms wall_ms memory_kib stderr"))
-    return TestReport(name=full.name, reason=reason, solution=own, **shown)
+    is_sample = full.group.partition("/")[0] == _SAMPLES
+    usage = _exact if is_sample and not has_driver else _coarse
+    name = full.name if is_sample else str(number)
+    return TestReport(name=name, reason=reason, solution=run and usage(run), **shown)
+
+
+def _exact(run: Facts) -> Facts:
+    return Facts(**_only(run, "exit_code signal cpu_ms wall_ms memory_kib stderr"))
 
 
 def _coarse(run: Facts) -> Facts:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from runner.model.report import Report
 from runner.service.errors import NotFoundError
-from runner.service.http import lookups, redaction
+from runner.service.http import redaction
 from runner.service.http.wire import ForbiddenError
 from runner.service.local import LocalService
 from runner.service.records.common import Page, Paging
@@ -62,6 +62,5 @@ class SubmitterService:
         return [redaction.judging(one) for one in history if one.current]
 
     def report(self, judging_id: int) -> Report | None:
-        lookups.require_own_result(self._service.database, self._submitter, judging_id)
-        report = self._service.report(judging_id)
-        return report and redaction.report(report)
+        found = self._service.published_report(self._submitter, judging_id)
+        return redaction.report(*found) if found else None

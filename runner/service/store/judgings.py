@@ -106,6 +106,16 @@ def report(connection: sa.Connection, judging_id: int) -> Report | None:
     return unpack(packed, Report) if packed else None
 
 
+def published_to(connection: sa.Connection, submitter: str, judging_id: int) -> Row:
+    """Raises the same NotFoundError whether it is absent, unpublished or someone else's."""
+    query = (
+        sa.select(t.judgings)
+        .join(t.submissions)
+        .where(t.is_current, t.submissions.c.submitter == submitter)
+    )
+    return by_id(connection, query, t.judgings, judging_id)
+
+
 def outline(connection: sa.Connection, judging_id: int) -> Outline:
     row = _with_detail(connection, judging_id, "outline")
     return unpack(row.outline, Outline) if row.outline else Outline(Verdict(row.verdict), row.score)

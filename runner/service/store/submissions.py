@@ -29,6 +29,8 @@ _LISTING = sa.select(
         t.jobs, _FIRST_JOB
     )
 )
+_KEYS = (("idempotency_key", "submitter"), ("external_id", "contest"))
+"""The fields that name a submission, each with the field within which it is unique."""
 _KEYS_PER_QUERY = 1000
 
 
@@ -50,7 +52,7 @@ class Admitted(Struct, frozen=True):
 def repeats(connection: sa.Connection, batch: list[Admitted]) -> list[int | None]:
     """For each, the id of the stored submission that has one of its keys."""
     found: list[int | None] = [None] * len(batch)
-    for key, scope in (("idempotency_key", "submitter"), ("external_id", "contest")):
+    for key, scope in _KEYS:
         keys = list({value for one in batch if (value := getattr(one.new, key))})
         stored: dict[tuple[str, str], Row] = {}
         for start in range(0, len(keys), _KEYS_PER_QUERY):
@@ -63,6 +65,15 @@ def repeats(connection: sa.Connection, batch: list[Admitted]) -> list[int | None
                     raise ConflictError(f"`{row[0]}` already names another submission.")
                 found[index] = row.id
     return found
+
+
+def has_key_of(connection: sa.Connection, new: NewSubmission) -> bool:
+    stored = sa.select(t.submissions.c.id)
+    return any(
+        connection.scalar(stored.filter_by(**{key: value, scope: getattr(new, scope)}))
+        for key, scope in _KEYS
+        if (value := getattr(new, key))
+    )
 
 
 def add(connection: sa.Connection, batch: list[Admitted]) -> list[int]:
