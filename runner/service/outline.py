@@ -79,20 +79,17 @@ def first_difference(old: Outline, new: Outline) -> Difference | None:
 
 
 def near_time_limit(old: Outline, new: Outline) -> bool:
-    """Whether a busier or a faster machine might undo the change.
-
-    A run that was stopped does not tell how long it needed, so its test's other run decides.
-    With no other run, it counts as near.
-    """
+    """Whether a busier or a faster machine might undo the change."""
     for _, before, after in _differing(old, new):
-        marks = [mark for mark in (before, after) if mark]
-        ended = [mark.used_ms for mark in marks if mark.used_ms and not mark.timed_out]
         if before and after and before.verdict is after.verdict:
             continue
-        if after and after.timed_out and not ended:
+        # A run that was stopped does not tell how long it needed: it may have been one more ms.
+        if after and after.timed_out and not (before and _outruns(before, after.allowed_ms)):
             return True
         if old.tests is None and old.verdict is not Verdict.TIME_LIMIT_EXCEEDED:
             continue
+        marks = [mark for mark in (before, after) if mark]
+        ended = [mark.used_ms for mark in marks if mark.used_ms and not mark.timed_out]
         if any(_is_near(used, mark.allowed_ms) for used in ended for mark in marks):
             return True
     return False
@@ -118,6 +115,16 @@ def _differing(old: Outline, new: Outline) -> list[tuple[str, Mark | None, Mark 
         for path, a, b in pairs
         if not (a and b and a.verdict is b.verdict and _close(a.points, b.points))
     ]
+
+
+def _outruns(run: Mark, limits_ms: tuple[float, float]) -> bool:
+    """Whether it took clearly more than a limit that has been lowered since."""
+    if not run.used_ms:
+        return False
+    return any(
+        limit < allowed and used > (1 + _NEAR_SHARE) * limit
+        for used, allowed, limit in zip(run.used_ms, run.allowed_ms, limits_ms, strict=True)
+    )
 
 
 def _is_near(used_ms: tuple[float, float], allowed_ms: tuple[float, float]) -> bool:

@@ -17,7 +17,9 @@ def of(*marks):
     ("old", "new", "near"),
     [
         (of(run(AC, 810)), of(run(TLE, 1001)), True),
-        (of(run(AC, 790)), of(run(TLE, 1001)), False),
+        (of(run(AC, 790)), of(run(TLE, 1001)), True),
+        (of(run(AC, 5)), of(run(TLE, 1001)), True),
+        (of(run(AC, 300)), of(run(TLE, 501, limit_ms=500)), True),
         (of(run(TLE, 1001)), of(run(AC, 950)), True),
         (of(run(TLE, 1001)), of(run(AC, 300)), False),
         (of(run(AC, 590)), of(run(TLE, 501, limit_ms=500)), True),

@@ -78,7 +78,7 @@ def cancel(connection: sa.Connection, rejudge_id: int, reason: str = "Cancelled.
 def hold_doubtful(connection: sa.Connection, rejudge_id: int) -> None:
     for doubt, reason in (
         (_item.is_unstable, "Its repeats disagree."),
-        (_item.near_time_limit, "The change is within 20% of the time limit."),
+        (_item.near_time_limit, "A test timed out, or came within 20% of its time limit."),
     ):
         _move(connection, _in(rejudge_id, ItemState.JUDGED) & doubt, ItemState.HELD, reason)
 
