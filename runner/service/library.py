@@ -61,6 +61,14 @@ class Library:
         with self.database.write() as connection:
             return problems.add(connection, draft, files, content)
 
+    def has_driver(self, version_id: int, runtime: str) -> bool:
+        """True also for a package that this release cannot read: its results must still open."""
+        try:
+            drivers = self.edition(version_id).problem.drivers
+        except InputError:
+            return True
+        return any(drivers.get(key) for key in (runtime.partition(":")[0], "default"))
+
     def _load(self, version_id: int) -> Edition:
         with self.database.read() as connection:
             version = problems.get(connection, version_id)

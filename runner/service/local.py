@@ -8,7 +8,6 @@ import sqlalchemy as sa
 
 from runner.model.errors import HostError
 from runner.model.files import File
-from runner.model.problem import Problem
 from runner.model.report import Report
 from runner.service import intake
 from runner.service.library import Library
@@ -97,11 +96,11 @@ class LocalService:
         """Whether one of its keys is stored, so that submitting it would queue nothing."""
         return self._read(submissions.has_key_of, new)
 
-    def published_report(self, submitter: str, judging_id: int) -> tuple[Report, Problem] | None:
-        """A submitter's own current result, with the problem as it was judged."""
+    def published_report(self, submitter: str, judging_id: int) -> tuple[Report, bool] | None:
+        """A submitter's own current result, and whether it was built with the jury's files."""
         version_id = self._read(judgings.published_to, submitter, judging_id).version_id
         report = self.report(judging_id)
-        return (report, self._library.edition(version_id).problem) if report else None
+        return (report, self._library.has_driver(version_id, report.runtime)) if report else None
 
     def add_problem(self, new: NewProblem, files: Mapping[str, File]) -> ProblemVersion:
         return self._library.add(checked(new), files)

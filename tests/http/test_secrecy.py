@@ -3,10 +3,10 @@
 import msgspec
 import pytest
 
-from runner import Verdict
+from runner import InputError, Verdict
 from runner.service import waiting
 from runner.service.http import redaction
-from runner.service.records.submissions import JobProgress
+from runner.service.records.submissions import JobProgress, Selector
 from tests.http.sites import open_site
 from tests.service import helpers
 
@@ -115,10 +115,18 @@ def test_a_driver_is_not_quoted_by_a_solution_on_a_sample(judging_site):
     assert (shown.tests[0].name, shown.tests[0].solution.stderr) == ("first", "")
 
 
-def test_another_languages_driver_hides_no_compile_log(judging_site):
+def test_another_languages_driver_hides_no_compile_log(judging_site, monkeypatch):
     files = KATTIS | {"include/python3/main.py": "import solution\n"}
     shown, full = judge_for_ann(judging_site, "driver-other", files, "misspelt;", told=False)
     assert "misspelt" in shown.compile_log == full.compile_log
+
+    def unreadable(_):
+        raise InputError("data/secret/trap.in: is not what this release expects.")
+
+    monkeypatch.setattr(judging_site.service._library, "edition", unreadable)  # noqa: SLF001
+    ann = judging_site.submitter("ann").remote
+    [own] = ann.submissions(Selector(problems=("driver-other",))).items
+    assert "Only the jury" in ann.report(own.judging).compile_log
 
 
 def test_progress_text_is_the_jurys(judging_site):

@@ -7,7 +7,6 @@ from typing import Any
 
 from runner.model.facts import Facts
 from runner.model.files import KIB
-from runner.model.problem import Problem
 from runner.model.report import GroupReport, Report, TestReport
 from runner.model.rules import Verdict
 from runner.service.records.problems import Overrides, ProblemVersion
@@ -47,13 +46,11 @@ def judging(full: Judging) -> Judging:
     )
 
 
-def report(full: Report, judged_on: Problem) -> Report:
+def report(full: Report, *, has_driver: bool) -> Report:
     """A source that is built with the jury's files can make the compiler, or itself, print them.
 
     It chooses their disguise too, so no filter would do: all of that text is left out.
     """
-    language = full.runtime.partition(":")[0]
-    has_driver = any(judged_on.drivers.get(key) for key in (language, "default"))
     tests = (
         _test(test, number, has_driver=has_driver) for number, test in enumerate(full.tests, 1)
     )

@@ -62,5 +62,7 @@ class SubmitterService:
         return [redaction.judging(one) for one in history if one.current]
 
     def report(self, judging_id: int) -> Report | None:
-        found = self._service.published_report(self._submitter, judging_id)
-        return redaction.report(*found) if found else None
+        if not (found := self._service.published_report(self._submitter, judging_id)):
+            return None
+        report, has_driver = found
+        return redaction.report(report, has_driver=has_driver)
