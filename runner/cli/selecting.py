@@ -57,7 +57,7 @@ def selector(
     **fields: Any,
 ) -> "Selector":
     from runner.service.records.submissions import Selector
-    from runner.service.sources import parse_time, parse_verdict
+    from runner.service.spelling import parse_time, parse_verdict
 
     chosen = Selector(
         verdicts=tuple(map(parse_verdict, verdicts)),

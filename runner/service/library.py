@@ -1,6 +1,5 @@
 """Stores problem versions, and loads them for judging."""
 
-import contextlib
 import functools
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -18,6 +17,7 @@ from runner.model.score import full_score
 from runner.service.edition import PACKAGE, Edition, include_folder
 from runner.service.records.problems import NewProblem, Overrides, ProblemVersion
 from runner.service.settings import ServiceSettings
+from runner.service.sources import readable
 from runner.service.store import problems
 from runner.service.store import tables as t
 from runner.service.store.database import Database
@@ -43,7 +43,7 @@ class Library:
         edition = Edition(new.name, files, new.overrides)
         # Reading all that the problem uses raises any error that matters. The rest may be litter.
         fingerprint(edition.problem)
-        files = _readable(files) | self._headers(edition.problem)
+        files = readable(files) | self._headers(edition.problem)
         content = fingerprint((files, new.overrides))
         overrides, warnings = self._frozen(edition)
         draft = ProblemVersion(
@@ -105,12 +105,3 @@ class Library:
             raise HostError(f"{advice} {error}") from None
         limits = overrides.limits | {"cpu_ms": problem.limits["cpu_ms"]}
         return replace(overrides, limits=limits), problem.warnings
-
-
-def _readable(files: Mapping[str, File]) -> dict[str, File]:
-    kept = {}
-    for path, file in files.items():
-        with contextlib.suppress(InputError):
-            file.head(1)
-            kept[path] = file
-    return kept

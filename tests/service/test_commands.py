@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from runner import InputError
 from runner.cli import pipejudge
-from runner.service.sources import read_contest
+from runner.service.contest_table import read_contest
 from tests import support
 from tests.service import helpers
 from tests.service.databases import free_port

@@ -43,7 +43,7 @@ def add(*, at: str | None, time_zone: str | None, as_json: bool, **given: Any) -
     """Add a schedule. By default its rejudges run in full, and stay staged."""
     from runner.service import ticks
     from runner.service.records.schedules import NewSchedule
-    from runner.service.sources import parse_time
+    from runner.service.spelling import parse_time
 
     zone = ticks.time_zone(time_zone) if time_zone else None
     how = {n: given.pop(n) for n in ("name", "cron", "full", "repeat", "auto_apply", "webhook")}

@@ -23,7 +23,7 @@ def import_contest(table: Path, contest: str, as_json: bool) -> None:
     Its columns are problem and source (a path from the file's folder), and any of external_id,
     submitter, contest, time, runtime, verdict and score. A row with no verdict is queued.
     """
-    from runner.service.sources import read_contest
+    from runner.service.contest_table import read_contest
 
     old = read_contest(table, contest)
     with open_service() as service:
@@ -44,7 +44,7 @@ def prune(before: str, submissions: bool, dry_run: bool, as_json: bool) -> None:
     from msgspec.structs import asdict
 
     from runner.service.records.operations import Prune
-    from runner.service.sources import parse_time
+    from runner.service.spelling import parse_time
 
     request = Prune(before=parse_time(before), submissions=submissions, dry_run=dry_run)
     with open_service() as service:

@@ -28,7 +28,8 @@ def command(
 ) -> Status:
     """Queue a solution to a stored problem."""
     from runner.service.records.submissions import NewSubmission
-    from runner.service.sources import parse_time, read_source
+    from runner.service.sources import read_source
+    from runner.service.spelling import parse_time
 
     new = NewSubmission(
         problem=name,

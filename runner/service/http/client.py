@@ -45,6 +45,7 @@ from runner.service.records.submissions import (
     Source,
     Submission,
 )
+from runner.service.sources import readable
 
 
 class RemoteService:
@@ -176,11 +177,6 @@ def _segment(name: str) -> str:
 
 def _write_zip(stream: IO[bytes], files: Mapping[str, File]) -> None:
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for path, file in files.items():
-            # As the store does, leave out what cannot be read, such as a stray link.
-            try:
-                file.head(1)
-            except InputError:
-                continue
+        for path, file in readable(files).items():
             with archive.open(path, "w", force_zip64=True) as member:
                 member.writelines(file.chunks())
