@@ -36,7 +36,7 @@ repeat_option = click.option(
 auto_apply_option = click.option(
     "--auto-apply",
     is_flag=True,
-    help="Publish at the end, but for results that are unstable or near the time limit.",
+    help="Publish at the end, but for results that are unstable or may be due to timing.",
 )
 
 

@@ -221,8 +221,10 @@ class LocalService:
 
     def _toolchains(self, selector: Selector) -> selection.Toolchains:
         """With no worker alive, this host is the one that will judge."""
-        if not selector.old_toolchain or self._read(workers.alive):
-            return self._read(workers.toolchains) if selector.old_toolchain else ()
+        if not selector.old_toolchain:
+            return ()
+        if self._read(workers.alive):
+            return self._read(workers.toolchains)
         from runner.judging.judge import Judge
         from runner.service.work.toolchains import built_toolchains
 

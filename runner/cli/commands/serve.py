@@ -33,7 +33,6 @@ def command(host: str, port: int, no_worker: bool, jobs: int | None) -> None:
 
     log_to_stderr()
     settings = ServerSettings.from_environment()
-    assert isinstance(settings, ServerSettings)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         service = stack.enter_context(contextlib.closing(LocalService(settings)))
         server = Server(service, settings, host, port)

@@ -16,6 +16,7 @@ Label = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)"
 """One line of anyone's text."""
 Name = Annotated[str, Meta(max_length=100, pattern=r"^\w[\w .+-]*$(?!\n)")]
 """Safe in a path or a URL."""
+Repeats = Annotated[int, Meta(ge=1, le=100)]
 Time = Annotated[datetime, Meta(tz=True)]
 
 T = TypeVar("T")

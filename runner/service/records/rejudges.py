@@ -2,12 +2,11 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from runner.model.rules import Verdict
-from runner.service.records.common import Label
+from runner.service.records.common import Label, Repeats
 from runner.service.records.submissions import Selector
 
 
@@ -15,10 +14,10 @@ class NewRejudge(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     selector: Selector
     full: bool = False
     """Run everything, even what has not changed."""
-    repeat: Annotated[int, Meta(ge=1, le=100)] = 1
+    repeat: Repeats = 1
     """Judge each submission this often, in full, to find unstable results."""
     auto_apply: bool = False
-    """Apply it when it ends, but for results that are unstable or close to the time limit."""
+    """Apply it when it ends, but for results that are unstable, or may be due to timing."""
     note: Label = ""
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from runner.service.records.common import Label, Name, Time
+from runner.service.records.common import Label, Name, Repeats, Time
 from runner.service.records.submissions import Selector
 
 
@@ -18,7 +18,7 @@ class NewSchedule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     time_zone: Label = "UTC"
     at: Time | None = None
     full: bool = True
-    repeat: Annotated[int, Meta(ge=1, le=100)] = 1
+    repeat: Repeats = 1
     auto_apply: bool = False
     webhook: Annotated[str, Meta(max_length=2000)] | None = None
     """An http or https URL that is sent a POST when a rejudge finds changes."""

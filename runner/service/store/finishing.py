@@ -28,7 +28,7 @@ def finish(connection: sa.Connection, job: Row, results: Sequence[Result]) -> No
     ids = [judgings.add(connection, job, result) for result in results]
     if job.rejudge_id is None:
         return
-    failed = [one for one in results if one.outline.verdict is Verdict.SYSTEM_FAILURE]
+    failed = [one for one in results if one.failed]
     if failed:
         reason = f"System failure: {one_line(failed[0].message, _REASON_CHARS)}"
         values: dict[str, Any] = {"state": ItemState.SKIPPED, "reason": reason}

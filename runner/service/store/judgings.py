@@ -35,6 +35,10 @@ class Result(Struct, frozen=True, kw_only=True):
     def failure(cls, message: str) -> "Result":
         return cls(outline=Outline(Verdict.SYSTEM_FAILURE, None), message=message)
 
+    @property
+    def failed(self) -> bool:
+        return self.outline.verdict is Verdict.SYSTEM_FAILURE
+
     def test_counts(self) -> dict[str, int]:
         tests = [test for test in self.report.tests if test.solution] if self.report else []
         reused = sum(test.reused for test in tests)

@@ -68,7 +68,9 @@ def start(
 
 def cancel(connection: sa.Connection, rejudge_id: int, reason: str = "Cancelled.") -> None:
     """Workers notice that their jobs are gone, and stop them."""
-    row = _require(connection, rejudge_id, "cancelled", RejudgeState.RUNNING, RejudgeState.STAGED)
+    row = _require(
+        connection, rejudge_id, RejudgeState.CANCELLED, RejudgeState.RUNNING, RejudgeState.STAGED
+    )
     connection.execute(t.jobs.delete().filter_by(rejudge_id=rejudge_id))
     _move(connection, _in(rejudge_id, ItemState.PENDING), ItemState.SKIPPED, reason)
     finished_at = row.finished_at or now(connection)
@@ -84,7 +86,7 @@ def hold_doubtful(connection: sa.Connection, rejudge_id: int) -> None:
 
 
 def apply(connection: sa.Connection, rejudge_id: int, *, held_too: bool = True) -> None:
-    rejudge = _require(connection, rejudge_id, "applied", RejudgeState.STAGED, RejudgeState.APPLIED)
+    rejudge = _require(connection, rejudge_id, RejudgeState.APPLIED, RejudgeState.STAGED)
     staged = _in(rejudge_id, ItemState.JUDGED, *[ItemState.HELD] * held_too)
     reason = "Its result has changed since this rejudge began."
     _move(connection, staged & ~_is_current(_item.old_judging_id), ItemState.NOT_APPLIED, reason)
@@ -95,7 +97,7 @@ def apply(connection: sa.Connection, rejudge_id: int, *, held_too: bool = True) 
 
 
 def undo(connection: sa.Connection, rejudge_id: int) -> None:
-    _require(connection, rejudge_id, "undone", RejudgeState.APPLIED)
+    _require(connection, rejudge_id, RejudgeState.UNDONE, RejudgeState.APPLIED)
     applied = _in(rejudge_id, ItemState.APPLIED)
     for obstacle, reason in (
         (~_is_current(_item.new_judging_id), "Its result has changed since this was applied."),
@@ -127,12 +129,15 @@ def update(connection: sa.Connection, rejudge_id: int, **values: object) -> None
     connection.execute(t.rejudges.update().filter_by(id=rejudge_id).values(values))
 
 
-def _require(connection: sa.Connection, rejudge_id: int, done: str, *states: RejudgeState) -> Row:
+def _require(
+    connection: sa.Connection, rejudge_id: int, goal: RejudgeState, *starts: RejudgeState
+) -> Row:
+    """One that is at its goal already passes, so that an action can be repeated."""
     found = row(connection, rejudge_id)
-    if found.state not in (*states, done):
+    if found.state not in (*starts, goal):
         raise ConflictError(
-            f"Rejudge {rejudge_id} is {found.state}. Only one that is {states[0]}"
-            f"{' or staged' if RejudgeState.RUNNING in states else ''} can be {done}."
+            f"Rejudge {rejudge_id} is {found.state}. "
+            f"Only one that is {' or '.join(starts)} can be {goal}."
         )
     return found
 

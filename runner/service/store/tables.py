@@ -142,7 +142,7 @@ is_current = judgings.c.current == sa.true()
 _partial_index("one_current_result", is_current, judgings.c.submission_id, unique=True)
 run_files = _manifest("run_files", "judgings")
 
-# Apart from `judgings`, which listings scan. Each column is compressed JSON.
+# Apart from `judgings`, which listings scan. All are compressed: JSON, but `runs` is msgpack.
 details = sa.Table(
     "judging_details",
     metadata,

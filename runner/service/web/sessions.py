@@ -34,9 +34,8 @@ class Sessions:
         with self._lock:
             live = {key: one for key, one in self._by_id.items() if one.ends_at > time.time()}
             live[session.id] = session
-            for key in [key for key, one in live.items() if one.secret == secret][
-                :-_MOST_PER_TOKEN
-            ]:
+            same_token = [key for key, one in live.items() if one.secret == secret]
+            for key in same_token[:-_MOST_PER_TOKEN]:
                 del live[key]
             self._by_id = live
         return session

@@ -11,7 +11,6 @@ from runner.model.errors import InputError
 from runner.model.files import MIB
 from runner.model.problem import Program
 from runner.model.report import TestReport
-from runner.model.rules import Verdict
 from runner.service.library import Library
 from runner.service.outline import outline
 from runner.service.records.submissions import JobProgress
@@ -50,7 +49,7 @@ class Attempt(Progress):
             entry=submission.entry,
         )
         results: list[Result] = []
-        while len(results) < repeat and not (results and is_failure(results[-1])):
+        while len(results) < repeat and not (results and results[-1].failed):
             runs = self._runs(reusable, keep=not results)
             try:
                 results.append(self._judge(judge, version_id, solution, submission.runtime, runs))
@@ -97,7 +96,3 @@ class Attempt(Progress):
             runs=runs.packed(),
             run_files=runs.files,
         )
-
-
-def is_failure(result: Result) -> bool:
-    return result.outline.verdict is Verdict.SYSTEM_FAILURE

@@ -10,7 +10,7 @@ from runner.service.library import Library
 from runner.service.store import finishing, jobs
 from runner.service.store.database import Row
 from runner.service.store.judgings import Result
-from runner.service.work.attempt import Attempt, is_failure
+from runner.service.work.attempt import Attempt
 from runner.service.work.machinery import machinery_hash
 from runner.service.work.toolchains import built_toolchains
 
@@ -135,10 +135,10 @@ class Desk:
 
     def _finish(self, job: Row, results: list[Result]) -> None:
         last = results[-1]
-        if is_failure(last):
+        if last.failed:
             self.check_host()
         with self._database.write() as connection:
-            if is_failure(last) and self.trouble:
+            if last.failed and self.trouble:
                 finishing.lose(connection, job, self._library.settings.attempts, self.trouble)
                 return
             finishing.finish(connection, job, results)
