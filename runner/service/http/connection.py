@@ -1,12 +1,12 @@
 """The client's side of HTTP: the token, retries, and errors turned back into the service's own."""
 
 import re
-import time
 from http import HTTPStatus
 from typing import Any, TypeVar
 
 import httpx
 import msgspec
+import tenacity
 
 from runner.model.errors import InputError, PipejudgeError
 from runner.service.http.wire import API, ERRORS, BusyError, Failure
@@ -60,20 +60,21 @@ class Connection:
         self, method: str, path: str, shape: type[T], *, repeatable: bool = False, **request: Any
     ) -> T:
         """What is repeatable outlasts a restart. An address that never answered fails at once."""
-        deadline = time.monotonic() + _PATIENCE_S
+
+        def may_pass(error: BaseException) -> bool:
+            if isinstance(error, BusyError):
+                return method == "GET"
+            return isinstance(error, UnavailableError) and repeatable and self._reached
+
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(may_pass),
+            stop=tenacity.stop_after_delay(_PATIENCE_S),
+            wait=_pause_s,
+            reraise=True,
+        )
         # An import, or measuring a time limit, takes as long as it takes.
-        timeout = httpx.Timeout(2 * _PATIENCE_S if repeatable else None, connect=10)
-        while True:
-            try:
-                return self._decoded(self._send(method, path, timeout=timeout, **request), shape)
-            except BusyError as error:
-                if method != "GET" or time.monotonic() > deadline:
-                    raise
-                time.sleep(min(error.retry_after_s, _PATIENCE_S))
-            except UnavailableError:
-                if not (repeatable and self._reached) or time.monotonic() > deadline:
-                    raise
-                time.sleep(_PAUSE_S)
+        request["timeout"] = httpx.Timeout(2 * _PATIENCE_S if repeatable else None, connect=10)
+        return retrying(lambda: self._decoded(self._send(method, path, **request), shape))
 
     def close(self) -> None:
         self._client.close()
@@ -109,6 +110,11 @@ class Connection:
             wait = answer.headers.get("Retry-After", "")
             raise BusyError(message, max(int(wait), 1) if wait.isdecimal() else 1)
         raise (UnavailableError if status in _PASSING else kind)(message)
+
+
+def _pause_s(state: tenacity.RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    return min(error.retry_after_s, _PATIENCE_S) if isinstance(error, BusyError) else _PAUSE_S
 
 
 def _parse(server: str) -> httpx.URL:
