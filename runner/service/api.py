@@ -4,9 +4,11 @@ Methods block, and threads may share one Service. They raise NotFoundError, Conf
 TooLargeError, InputError for other bad input, and StoreError. None checks who is asking.
 """
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
+from runner.model.errors import InputError
 from runner.model.files import File
 from runner.model.report import Report
 from runner.service.records.common import FIRST_PAGE, LARGEST_PAGE, Page, Paging
@@ -137,3 +139,13 @@ def every(fetch: Callable[[Paging], Page[T]]) -> Iterator[T]:
         yield from page.items
         if (after := page.next) is None:
             return
+
+
+def readable(files: Mapping[str, File]) -> dict[str, File]:
+    """What `add_problem` stores of a package: all but litter, such as a stray link."""
+    kept = {}
+    for path, file in files.items():
+        with contextlib.suppress(InputError):
+            file.head(1)
+            kept[path] = file
+    return kept

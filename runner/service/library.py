@@ -14,10 +14,10 @@ from runner.model.files import File, fingerprint
 from runner.model.problem import Problem
 from runner.model.runtime import choose_runtime
 from runner.model.score import full_score
+from runner.service.api import readable
 from runner.service.edition import PACKAGE, Edition, include_folder
 from runner.service.records.problems import NewProblem, Overrides, ProblemVersion
 from runner.service.settings import ServiceSettings
-from runner.service.sources import readable
 from runner.service.store import problems
 from runner.service.store import tables as t
 from runner.service.store.database import Database

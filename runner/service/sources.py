@@ -1,12 +1,10 @@
-"""Reads from this host's disk what is to be stored."""
+"""Reads from this host's disk what is to be submitted."""
 
-import contextlib
-from collections.abc import Mapping
 from pathlib import Path
 
 from runner.formats.solution import load_solution
 from runner.model.errors import InputError
-from runner.model.files import MIB, File
+from runner.model.files import MIB
 from runner.service.errors import TooLargeError
 from runner.service.records.submissions import Source
 from runner.storage.settings import Settings
@@ -24,13 +22,3 @@ def read_source(path: Path, settings: Settings | None = None) -> Source:
     if not files:
         raise InputError(f"{path}: has no files. Give the solution's source file, or its folder.")
     return Source(files=files, entry=program.entry)
-
-
-def readable(files: Mapping[str, File]) -> dict[str, File]:
-    """Leave out litter that cannot be stored, such as a stray link."""
-    kept = {}
-    for path, file in files.items():
-        with contextlib.suppress(InputError):
-            file.head(1)
-            kept[path] = file
-    return kept

@@ -14,6 +14,7 @@ from msgspec.structs import asdict, replace
 from runner.model.errors import InputError
 from runner.model.files import File
 from runner.model.report import Report
+from runner.service.api import readable
 from runner.service.http.connection import Connection
 from runner.service.records.common import FIRST_PAGE, Page, Paging, checked, checked_name
 from runner.service.records.operations import (
@@ -45,7 +46,6 @@ from runner.service.records.submissions import (
     Source,
     Submission,
 )
-from runner.service.sources import readable
 
 
 class RemoteService:
