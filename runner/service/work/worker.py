@@ -92,10 +92,12 @@ class Worker:
             try:
                 chore()
                 pause_s = period_s
-            except PipejudgeError as error:
-                log.warning("%s", error)
-            except Exception:
-                if not self._stop.is_set():
+            except Exception as error:
+                if self._stop.is_set():
+                    return  # Leaving cuts the queue off under it.
+                if isinstance(error, PipejudgeError):
+                    log.warning("%s", error)
+                else:
                     log.exception("A chore failed, and will be tried again.")
             self._stop.wait(pause_s)
 
