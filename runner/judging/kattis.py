@@ -30,7 +30,9 @@ def judge(trial: Trial, test_input: File, answer: File | None) -> Ruling:
         ruling, output = trial.solve(test_input)
         comparison = trial.test.comparison or validator or BuiltinChecker()
         difference = ruling.accepted and first_difference(comparison, output, answer)
-        return Ruling(Verdict.WRONG_ANSWER, role.value, difference) if difference else ruling
+        if difference:
+            return Ruling(Verdict.WRONG_ANSWER, role.value, difference)
+        return scored(ruling, {}, trial.test, role.value) if ruling.accepted else ruling
 
     feedback: dict[str, File] = {}
     for _ in range(problem.passes):

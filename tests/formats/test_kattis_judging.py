@@ -93,6 +93,18 @@ def test_an_unbounded_test_needs_its_score(judge, make, code, feedback, expected
     assert report.tests[0].verdict is Verdict.ACCEPTED
 
 
+def test_an_unbounded_test_with_no_validator_loads_but_cannot_be_scored(judge, tmp_path):
+    files = {
+        "problem.yaml": NEW + "type: scoring\nlimits: {time_limit: 1}",
+        "data/secret/test_group.yaml": "max_score: unbounded",
+        "data/secret/1.in": "",
+        "data/secret/1.ans": "",
+    }
+    report = judge.judge(write_tree(tmp_path, files), c(""))
+    assert report.verdict is Verdict.SYSTEM_FAILURE
+    assert "wrote no score.txt" in report.message
+
+
 def test_a_grader_turns_a_count_into_points(judge, make):
     grader = c('double x; scanf("AC %lf", &x); printf("AC %f", atof(argv[1]) / x);')
     files = {

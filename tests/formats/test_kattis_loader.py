@@ -91,9 +91,9 @@ def validators(names):
     return {f"output_validators/{name}": "" for name in names.split()}
 
 
-@pytest.mark.parametrize("names", ["a.py b.py", "a.py b.py/main.py", "a.py/x.c b.py/run"])
-def test_several_validators_are_refused_unless_none_is_used(names):
-    with pytest.raises(InputError, match=r"output_validators: has both a\.py and b\.py, and only"):
+def test_several_validators_are_refused_unless_none_is_used():
+    names = "a/x.c b/run"
+    with pytest.raises(InputError, match="output_validators: has both a and b"):
         load("validation: custom", validators(names))
     assert "was not used" in load("", validators(names)).warnings[0]
 
@@ -103,6 +103,7 @@ def test_several_validators_are_refused_unless_none_is_used(names):
     [
         ("a.cpp a.h words.json lib/b.h", "a.cpp a.h words.json lib/b.h"),
         ("build a.c b.c", "build a.c b.c"),
+        ("main.py helper.py", "main.py helper.py"),
         ("v/a.py v/b.py README.md __pycache__/a.pyc", "a.py b.py"),
     ],
 )
@@ -248,13 +249,11 @@ SUBMISSIONS = "submissions/submissions.yaml"
         ("", {SETTINGS: "grader_flag: min"}, "Write `grader_flags`"),
         ("", {SETTINGS: "on_reject: stop"}, "`on_reject` is 'stop'"),
         ("", {SETTINGS: "grading: custom"}, "graders: has no program"),
-        ("", {SETTINGS: "grading: custom", "graders/a.c": "", "graders/b.c": ""}, "a.c and b.c"),
         ("type: scoring", {SETTINGS: "range: 5"}, "`range` is '5'"),
         (NEW + "type: scoring", {SETTINGS: "score_aggregation: avg"}, "is 'avg'"),
         (NEW + "type: scoring", {SETTINGS: "require_pass: secret"}, "earlier groups"),
         (NEW + "type: scoring", {SETTINGS: "aggregation: min"}, "Write `score_aggregation`"),
         (NEW + "type: scoring", {SETTINGS: "scoring: {agregation: min}"}, "Write `aggregation`"),
-        (NEW + "type: scoring", {SETTINGS: "max_score: unbounded"}, "to write score.txt"),
         ("validaton: custom interactive", {}, "Write `validation`"),
         (NEW, {SETTINGS: "max_score: 5"}, "type: scoring"),
         (NEW, {SUBMISSIONS: "a: {permitted: [OK]}"}, "`a.permitted`"),

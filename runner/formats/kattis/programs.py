@@ -41,7 +41,7 @@ def is_python_2(program: Program) -> bool:
 def read_validator(package: Package, metadata: Metadata, warnings: list[str]) -> Program | None:
     """None stands for the default validator."""
     new, old = "output_validator", "output_validators"
-    path = _program_in(package, new)
+    path = _only_program(package, new)
     if not path and metadata.legacy and not metadata.needs_validator:
         if _has_code(package, old):
             warnings.append(f"{old} was not used: {MANIFEST} does not say `validation: custom`.")
@@ -81,27 +81,13 @@ def _jury_program(package: Package, path: str, metadata: Metadata, warnings: lis
 
 
 def _only_program(package: Package, folder: str) -> str | None:
-    """In a folder of programs, each source file and each subfolder with one is a program."""
-    names = package.files_in(folder)
-    if _SCRIPTS & names.keys():
+    """The folder itself if it has sources or scripts, and else its one subfolder that has."""
+    if any(map(_is_code, package.files_in(folder))):
         return folder
-    loose = list(filter(is_source, names))
     inner = [name for name in package.folders_in(folder) if _has_code(package, f"{folder}/{name}")]
-    if len(found := loose + inner) > 1:
-        raise package.error(
-            folder,
-            f"has both {found[0]} and {found[1]}, and only one program is supported. "
-            "Keep one, or if they are parts of one program, move them into one folder there.",
-        )
-    if inner:
-        return _program_in(package, f"{folder}/{inner[0]}")
-    return folder if loose else None  # The folder, for the headers beside the file.
-
-
-def _program_in(package: Package, folder: str) -> str | None:
-    """A program's own folder, whose content may lie a level too deep."""
-    is_here = any(map(_is_code, package.files_in(folder)))
-    return folder if is_here else _only_program(package, folder)
+    if len(inner) > 1:
+        raise package.error(folder, f"has both {inner[0]} and {inner[1]}. Keep one program.")
+    return _only_program(package, f"{folder}/{inner[0]}") if inner else None
 
 
 def _has_code(package: Package, folder: str) -> bool:
