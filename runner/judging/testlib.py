@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from runner.judging.executable import jury_allowance
 from runner.judging.trial import Interactor, Trial
 from runner.model.comparison import BuiltinChecker, first_difference
-from runner.model.files import MIB, File, MemoryFile, as_text
+from runner.model.files import MIB, File, MemoryFile
 from runner.model.problem import Program
 from runner.model.rules import Verdict
 from runner.model.ruling import Ruling, jury_failure, last_words, read_exit
 from runner.sandbox.job import WORK, Outcome, Role
-from runner.sandbox.supervisor.log import Log
 
 # Some programs hard-code these names.
 _INPUT, _TOUT, _ANSWER = "input.txt", "output.txt", "answer.txt"
@@ -84,22 +83,14 @@ def _check(trial: Trial, checker: Program, files: dict[str, File]) -> Ruling:
         [*files, *trial.test.checker_arguments],
         _environment(trial, has_answer=True),
         files=files,
+        # In one pipe, `points 50` could run into the other stream's next word.
         capture_stdout=True,
         log_bytes=_CHECKER_LOG_BYTES,
     )
-    outcome = trial.check(job)
-    facts = replace(outcome.facts, stderr=_both_streams(outcome))
+    facts = trial.check(job).facts
     said = last_words(facts.stderr)
     ruling = read_exit("checker", facts, trial.rules.checker_exits, trial.test, said)
     return replace(ruling, warning=_PC_WARNING) if _PC.search(facts.stderr) else ruling
-
-
-def _both_streams(outcome: Outcome) -> str:
-    """In one pipe, `points 50` could run into the other stream's next word."""
-    stdout = Log(_CHECKER_LOG_BYTES)
-    for chunk in outcome.stdout.chunks():
-        stdout.write(chunk)
-    return f"{outcome.facts.stderr}\n{as_text(bytes(stdout.data))}"
 
 
 def _environment(trial: Trial, *, has_answer: bool) -> dict[str, str]:

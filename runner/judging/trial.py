@@ -19,6 +19,7 @@ from runner.model.transcript import Transcript
 from runner.model.verdict import Interaction, decide, with_no_output
 from runner.sandbox.job import Dialogue, Job, Outcome, Role
 from runner.sandbox.slot import Slot
+from runner.sandbox.supervisor.log import Log
 from runner.sandbox.watch import Cancelled
 
 REPORTED_BYTES = 64 * KIB
@@ -108,8 +109,15 @@ class Trial:
         return fault or Ruling(Verdict.ACCEPTED, points=self.test.cost), output
 
     def check(self, job: Job) -> Outcome:
-        """Run the checker."""
+        """Run the checker. A stdout that was captured follows its stderr in the facts."""
         outcome = self._run(job)
+        if outcome.stdout.size:
+            stdout = Log(job.log_bytes)
+            for chunk in outcome.stdout.chunks():
+                stdout.write(chunk)
+            streams = outcome.facts.stderr, as_text(bytes(stdout.data))
+            facts = replace(outcome.facts, stderr="\n".join(filter(None, streams)))
+            outcome = replace(outcome, facts=facts)
         self._checker_facts = replace(outcome.facts, stderr=outcome.facts.stderr[:REPORTED_BYTES])
         return outcome
 

@@ -41,7 +41,9 @@ def test_the_checker_decides_the_points(judged, checker, verdict, score):
 )
 def test_a_checkers_two_streams_never_run_together(judged, writes):
     source = f"for fd, text in {writes}: os.write(fd, text.encode())\nsys.exit(7)"
-    assert judged(SOLVE, checker=python(source, name="checker.py")).score == 5
+    report = judged(SOLVE, checker=python(source, name="checker.py"))
+    assert report.score == 5
+    assert all(text in report.tests[0].checker.stderr for _, text in writes)
 
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
