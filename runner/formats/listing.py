@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner.model.errors import InputError
+from runner.model.errors import InputError, TooLargeError
 from runner.model.files import MIB, File
 from runner.storage.settings import Settings
 
@@ -39,7 +39,7 @@ class Tally:
             (depth, settings.package_depth, "levels of folders", "DEPTH"),
         ):
             if used > limit:
-                raise InputError(
+                raise TooLargeError(
                     f"{self._package}: has more than {limit} {what}. "
                     f"If that is meant, raise PIPEJUDGE_PACKAGE_{variable}."
                 )

@@ -21,7 +21,7 @@ from runner.judging.twins import Twins
 from runner.judging.workshop import Workshop
 from runner.model.errors import CancelledError, HostError, JuryError
 from runner.model.files import fingerprint
-from runner.model.problem import Convention, Program, Test
+from runner.model.problem import Convention, Program, Test, driver_for
 from runner.model.report import Report, TestReport
 from runner.model.rules import Verdict
 from runner.model.runtime import Runtime, choose_runtime, exact_runtime
@@ -149,8 +149,7 @@ class Submission:
         return runtime, self._images[runtime.id]
 
     def _with_driver(self) -> Program:
-        drivers = self._terms.problem.drivers
-        driver = drivers.get(self._runtime.language) or drivers.get("default")
+        driver = driver_for(self._terms.problem.drivers, self._runtime.language)
         if not driver:
             return self._solution
         sources = self._runtime.sources(driver)

@@ -9,6 +9,10 @@ class InputError(PipejudgeError):
     """Wrong usage, or a problem, solution or profile that cannot be read."""
 
 
+class TooLargeError(InputError):
+    """A package or a source is past a limit on its size."""
+
+
 class HostError(PipejudgeError):
     """Docker or the host cannot do what judging needs."""
 

@@ -221,3 +221,8 @@ class Problem(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.has_points is None:
             force_setattr(self, "has_points", any(test.cost for test in self.root.tests()))
+
+
+def driver_for(drivers: Mapping[str, Mapping[str, File]], language: str) -> Mapping[str, File]:
+    """The files that are built with each solution in this language, if any."""
+    return drivers.get(language) or drivers.get("default", {})

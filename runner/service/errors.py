@@ -11,9 +11,5 @@ class ConflictError(InputError):
     """The request is well formed, but what is already stored rules it out."""
 
 
-class TooLargeError(InputError):
-    """A source is past its problem's limit."""
-
-
 class StoreError(PipejudgeError):
     """The database cannot be used. It is no HostError, so that it never becomes a verdict."""

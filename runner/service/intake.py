@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from runner.model.errors import InputError
+from runner.model.errors import InputError, TooLargeError
 from runner.model.files import MIB, MemoryFile
 from runner.model.problem import Program
 from runner.model.rules import Verdict
 from runner.model.runtime import choose_runtime, exact_runtime
 from runner.service.edition import Edition
-from runner.service.errors import TooLargeError
 from runner.service.library import Library
 from runner.service.records.common import checked
 from runner.service.records.submissions import Imported, NewSubmission, OldSubmission, Source

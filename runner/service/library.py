@@ -11,7 +11,7 @@ from runner.judging.kit import jury_programs
 from runner.judging.progress import Progress
 from runner.model.errors import HostError, InputError
 from runner.model.files import File, fingerprint
-from runner.model.problem import Problem
+from runner.model.problem import Problem, driver_for
 from runner.model.runtime import choose_runtime
 from runner.model.score import full_score
 from runner.service.api import readable
@@ -64,10 +64,10 @@ class Library:
     def has_driver(self, version_id: int, runtime: str) -> bool:
         """True also for a package that this release cannot read: its results must still open."""
         try:
-            drivers = self.edition(version_id).problem.drivers
+            problem = self.edition(version_id).problem
         except InputError:
             return True
-        return any(drivers.get(key) for key in (runtime.partition(":")[0], "default"))
+        return bool(driver_for(problem.drivers, runtime.partition(":")[0]))
 
     def _load(self, version_id: int) -> Edition:
         with self.database.read() as connection:

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from runner.formats.solution import load_solution
-from runner.model.errors import InputError
+from runner.model.errors import InputError, TooLargeError
 from runner.model.files import MIB
-from runner.service.errors import TooLargeError
 from runner.service.records.submissions import Source
 from runner.storage.settings import Settings
 

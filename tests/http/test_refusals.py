@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from runner.model.errors import TooLargeError
 from runner.model.files import MIB
-from runner.service.errors import TooLargeError
 from runner.service.http.wire import BusyError
 from tests.http.sites import open_site, zipped
 from tests.service import helpers

@@ -17,10 +17,11 @@ from alembic.script import ScriptDirectory
 from runner import InputError, load_problem
 from runner.formats.package import open_package
 from runner.judging.kit import jury_programs
+from runner.model.errors import TooLargeError
 from runner.model.files import CHUNK_BYTES, File, MemoryFile, fingerprint
 from runner.model.report import Report
 from runner.service.api import every
-from runner.service.errors import ConflictError, NotFoundError, StoreError, TooLargeError
+from runner.service.errors import ConflictError, NotFoundError, StoreError
 from runner.service.library import Library
 from runner.service.records.common import Paging
 from runner.service.records.operations import NewToken, Prune, Role

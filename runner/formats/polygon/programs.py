@@ -18,7 +18,7 @@ from runner.formats.stated import absent_solution, named_file
 from runner.model.comparison import BuiltinChecker
 from runner.model.expectation import Expectation
 from runner.model.files import File
-from runner.model.problem import Generated, Program, Solution, SolvedBy
+from runner.model.problem import Generated, Program, Solution, SolvedBy, driver_for
 from runner.model.rules import Verdict
 
 # Polygon's own build lets the main solution end in points.
@@ -73,7 +73,7 @@ class Programs:
             if solution["tag"].text("").lower() == "main":
                 program = self._program(solution)
                 language = language_of(solution["source"]["type"].text(""))
-                driver = self.drivers.get(language) or self.drivers.get("default", {})
+                driver = driver_for(self.drivers, language)
                 return SolvedBy(replace(program, files={**program.files, **driver}))
         return None
 

@@ -4,8 +4,8 @@ from http import HTTPStatus
 
 from msgspec import Struct
 
-from runner.model.errors import InputError, PipejudgeError
-from runner.service.errors import ConflictError, NotFoundError, TooLargeError
+from runner.model.errors import InputError, PipejudgeError, TooLargeError
+from runner.service.errors import ConflictError, NotFoundError
 
 API = "/api/v1"
 

@@ -13,7 +13,6 @@ from litestar.params import FromPath, MultipartBody
 from runner.formats.package import open_package
 from runner.model.errors import InputError
 from runner.model.files import MIB
-from runner.service.errors import TooLargeError
 from runner.service.http.access import ANY_TOKEN
 from runner.service.http.context import Call
 from runner.service.http.settings import ServerSettings
@@ -63,9 +62,7 @@ def add_version(
             files = open_package(path, request.context.settings).files()
             return request.service.add_problem(new, files)
         except InputError as error:
-            message = str(error).replace(folder + os.sep, "")
-            kind = TooLargeError if "raise PIPEJUDGE_PACKAGE_" in message else type(error)
-            raise kind(message) from None
+            raise type(error)(str(error).replace(folder + os.sep, "")) from None
 
 
 def router(settings: ServerSettings) -> Router:
