@@ -8,14 +8,14 @@ from rich.text import Text
 from runner.judging.compare import Comparison
 from runner.model.report import Report, TestReport
 from runner.model.rules import Verdict
-from runner.views.report import (
+from runner.views.console import (
     new_table,
-    print_report,
     score_text,
     terminal,
     verdict_text,
     warning_text,
 )
+from runner.views.report import print_report
 from runner.views.text import one_line
 from runner.views.verdicts import LOOKS, points
 

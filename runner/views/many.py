@@ -9,7 +9,7 @@ from runner.judging.many import Results
 from runner.model.files import KIB
 from runner.model.report import Report
 from runner.model.rules import Verdict
-from runner.views.report import new_table, score_text, terminal, verdict_text, warning_text
+from runner.views.console import new_table, score_text, terminal, verdict_text, warning_text
 from runner.views.text import harmless, one_line
 
 _CELL_CHARS = 70

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from runner.judging.probe.report import Finding, Load, ProbeReport, Proof, Severity
-from runner.views.report import new_table, terminal, verdict_text
+from runner.views.console import new_table, terminal, verdict_text
 from runner.views.text import harmless, one_line
 from runner.views.transcript import print_passes
 

@@ -2,18 +2,25 @@
 
 import shlex
 
-from rich.console import Console, JustifyMethod
+from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from runner.model.files import KIB
 from runner.model.report import Report, TestReport
 from runner.model.rules import Verdict
 from runner.views.advice import advice
+from runner.views.console import (
+    PIPED_WIDTH,
+    new_table,
+    score_text,
+    terminal,
+    verdict_text,
+    warning_text,
+)
 from runner.views.text import harmless, one_line
 from runner.views.transcript import print_passes
-from runner.views.verdicts import LOOKS, points, title
+from runner.views.verdicts import title
 
 _MOST_ROWS = 60
 _COMMENT_CHARS = 70
@@ -21,33 +28,6 @@ _STDERR_LINES = 8
 _LAST_LINES = 8
 _DIALOGUE_LINES = 100
 _COMPILE_LOG_LINES = 60
-_PIPED_WIDTH = 160
-_ELASTIC = ("Test", "Solution", "Comment")
-
-
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # Rich would exit, with a status that means something else here.
-
-
-def terminal() -> Console:
-    """Prints strings as they are: brackets and colons in users' text are not markup."""
-    console = _Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        console.width = _PIPED_WIDTH
-    return console
-
-
-def verdict_text(verdict: Verdict) -> Text:
-    return Text(title(verdict), LOOKS[verdict].colour)
-
-
-def warning_text(warning: str) -> Text:
-    return Text.assemble(("Warning: ", "yellow"), harmless(warning))
-
-
-def score_text(score: float | None, most: float) -> str:
-    return f"{points(score)} / {points(most)}"
 
 
 def print_report(
@@ -93,15 +73,6 @@ def print_test(test: TestReport) -> None:
     terminal().print(Text.assemble(verdict_text(test.verdict), score, harmless(test.message)))
 
 
-def new_table(*headings: str, numeric: tuple[str, ...] = ()) -> Table:
-    table = Table(box=None, pad_edge=False, header_style="dim")
-    for heading in headings:
-        # Where the terminal is narrow, only names and comments give way.
-        justify: JustifyMethod = "right" if heading in numeric else "left"
-        table.add_column(heading, justify=justify, no_wrap=heading not in _ELASTIC, overflow="fold")
-    return table
-
-
 def _print_tests(console: Console, report: Report) -> None:
     shown = list(report.tests)
     if len(shown) > _MOST_ROWS:
@@ -141,7 +112,7 @@ def _print_failure(
     heading = f"Test {one_line(name, _COMMENT_CHARS)}: "
     console.print(Text.assemble((heading, "bold"), harmless(test.message) or title(test.verdict)))
     if test.team_message.strip():
-        console.print(f"For the contestant: {one_line(test.team_message, _PIPED_WIDTH)}")
+        console.print(f"For the contestant: {one_line(test.team_message, PIPED_WIDTH)}")
     if recorded and recorded.transcripts:
         console.print("The last exchanges (< is read by the solution, > is written):", style="dim")
         print_passes(console, recorded.transcripts[-1:], 0, _LAST_LINES)
@@ -153,7 +124,7 @@ def _print_failure(
     facts = blamed.get(role, test.solution)
     if facts and facts.stderr.strip():
         lines = [
-            harmless(line[:_PIPED_WIDTH]) for line in facts.stderr.splitlines()[-_STDERR_LINES:]
+            harmless(line[:PIPED_WIDTH]) for line in facts.stderr.splitlines()[-_STDERR_LINES:]
         ]
         console.print(f"The end of the {role}'s stderr:", style="dim")
         console.print(Padding.indent(Text("\n".join(lines)), 2))

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from runner.model.rules import Verdict
 from runner.model.verification import Agreement, Verification, VerifiedSolution
-from runner.views.report import new_table, terminal, warning_text
+from runner.views.console import new_table, terminal, warning_text
 from runner.views.text import harmless, one_line
 from runner.views.verdicts import LOOKS, points
 

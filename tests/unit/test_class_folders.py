@@ -2,7 +2,7 @@
 
 import pytest
 
-from runner.judging.many import holds_many_solutions
+from runner.judging.class_folder import holds_many_solutions
 from tests.support import write_tree
 
 MAIN = "int main() {}"

@@ -32,8 +32,8 @@ def command(problem: Path, solutions: tuple[Path, ...], jobs: int | None, **give
     """Judge a solution: a source file, or a folder of them. Several give a table."""
     from runner.cli.judging import Outputs, judge_one, judge_several
     from runner.formats import load_problem
+    from runner.judging.class_folder import holds_many_solutions, members
     from runner.judging.judge import Judge
-    from runner.judging.many import holds_many_solutions, members
 
     each = given.pop("each")
     outputs = Outputs(**{name: given.pop(name) for name in Outputs.__struct_fields__})

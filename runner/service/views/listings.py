@@ -11,7 +11,7 @@ from runner.service.records.operations import Counts, QueuedJob, Token, WorkerIn
 from runner.service.records.problems import ProblemVersion
 from runner.service.records.schedules import Schedule
 from runner.service.records.submissions import Judging, Submission
-from runner.views.report import new_table, terminal, verdict_text
+from runner.views.console import new_table, terminal, verdict_text
 from runner.views.text import harmless, one_line
 from runner.views.verdicts import points
 
