@@ -2,7 +2,6 @@
 
 import difflib
 import math
-import re
 import reprlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -107,17 +106,13 @@ class Field:
     def one_of(self, names: Iterable[str], default: str) -> str:
         return self.choice({name: name for name in names}, default)
 
-    def without(self, keys: re.Pattern[str]) -> "Field":
-        kept = {key: value for key, value in self._mapping().items() if not keys.match(str(key))}
-        return Field(kept, self._file, self._path)
-
-    def refuse_misspelt(self, keys: Iterable[str], likeness: float = _LIKENESS) -> None:
+    def refuse_misspelt(self, keys: Iterable[str]) -> None:
         """Other keys are ignored, unless one looks meant for a key of these that is absent."""
         known = {_folded(key): key for key in keys}
         absent = [folded for folded in known if folded not in self._by_folded_key]
         for key, field in self.entries().items():
             if _folded(key) not in known:
-                for meant in difflib.get_close_matches(_folded(key), absent, 1, likeness):
+                for meant in difflib.get_close_matches(_folded(key), absent, 1, _LIKENESS):
                     raise field.error(f"There is no such field. Write `{known[meant]}`.")
 
     @cached_property

@@ -103,6 +103,7 @@ def test_an_unbounded_test_with_no_validator_loads_but_cannot_be_scored(judge, t
     report = judge.judge(write_tree(tmp_path, files), c(""))
     assert report.verdict is Verdict.SYSTEM_FAILURE
     assert "wrote no score.txt" in report.message
+    assert "needs an output validator" in report.warnings[0]
 
 
 def test_a_grader_turns_a_count_into_points(judge, make):

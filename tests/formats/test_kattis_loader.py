@@ -111,6 +111,23 @@ def test_one_validator_may_have_several_files(names, files):
     assert set(load("validation: custom", validators(names)).checker.files) == set(files.split())
 
 
+def test_a_validator_keeps_the_folders_beside_its_settings():
+    names = {"config.yaml", "include/c.h", "src/v.c"}
+    assert set(load(NEW, {f"output_validator/{name}": "" for name in names}).checker.files) == names
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "output_validator_flag:",
+        "grader_flag: ''",
+        "output_validator_flags: case_sensitive\noutput_validator_flags_2: a",
+    ],
+)
+def test_a_near_miss_that_can_change_nothing_is_let_through(settings):
+    assert list(load("", {"data/secret/testdata.yaml": settings}).root.tests())
+
+
 def test_scripts_win_over_sources():
     files = {"output_validator/build": "", "output_validator/a.c": ""}
     assert load(NEW, files).checker.runtime == "script"

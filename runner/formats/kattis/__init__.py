@@ -11,7 +11,7 @@ from runner.formats.kattis.programs import RUNTIMES, read_drivers, read_grader, 
 from runner.formats.kattis.submissions import read_submissions
 from runner.formats.package import Package
 from runner.model.comparison import BuiltinChecker
-from runner.model.problem import Convention, Problem
+from runner.model.problem import Convention, Points, Problem
 
 
 def detect(package: Package) -> bool:
@@ -35,6 +35,8 @@ def load(package: Package) -> Problem:
                 f"data/ mixes two versions' settings, so the legacy ones were ignored: "
                 f"{', '.join(keys)}. Keep to one version."
             )
+    if not validator and any(test.points is Points.REQUIRED for test in root.tests()):
+        warnings.append("`max_score: unbounded` needs an output validator that writes score.txt.")
     is_domjudge = any(map(package.find, DOMJUDGE_FILES))
     if is_domjudge and (group := legacy_groups.paid_per_test(root)):
         warnings.append(

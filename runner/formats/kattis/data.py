@@ -1,7 +1,7 @@
 """The tree under `data/`: its tests, and each folder's settings. Scoring is added elsewhere."""
 
+import difflib
 import itertools
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -20,7 +20,6 @@ NEW_KEYS = ("max_score", "score_aggregation", "require_pass", "scoring")
 _VALIDATOR_KEYS = ("output_validator_args", "output_validator_flags")
 _SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
 _PARTS = ("sample", "secret")
-_OTHER_PROGRAMS_KEYS = re.compile("input_|static_|answer_|.*visualizer")
 _LIKENESS = 0.85
 
 
@@ -122,7 +121,11 @@ class _Reader:
             package = Package(package.path, {path: with_constants(file, constants)}, package.name)
         settings = read_yaml(package, path)
         known = (*LEGACY_KEYS, *NEW_KEYS, *_VALIDATOR_KEYS)
-        settings.without(_OTHER_PROGRAMS_KEYS).refuse_misspelt(known, _LIKENESS)
+        for key, value in settings.entries().items():
+            like = difflib.get_close_matches(key.lower(), known, 1, _LIKENESS)
+            is_other = key.startswith(("input_", "static_", "answer_")) or "visualizer" in key
+            if like and not is_other and settings[like[0]].value is None and value:
+                raise value.error(f"There is no such key. Did you mean `{like[0]}`?")
         settings.refuse_misspelt(("score_aggregation",))
         if settings["static_validation_score"]:
             self._warnings.append(f"{path}: static validation is not run, and earns no points.")

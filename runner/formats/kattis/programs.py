@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from runner.formats.kattis.constants import with_constants
 from runner.formats.kattis.metadata import MANIFEST, Metadata
 from runner.formats.package import Package
-from runner.formats.sources import is_source
 from runner.model.files import KIB, File
 from runner.model.problem import Program
 
@@ -19,6 +18,7 @@ RUNTIMES = {"python": "pypy", "cpp": "cpp:23"}
 _LANGUAGES = {"python3": "python", "javascript": "js"}
 _SCRIPTS = {"build", "run"}
 _PYTHON_2 = re.compile(rb"#!.*(python|pypy)2\b")
+_NOT_PROGRAMS = {"", ".md", ".txt", ".h", ".hh", ".hpp", ".o", ".pyc", ".bak", ".orig"}
 
 
 def language(kattis_code: str) -> str:
@@ -95,7 +95,8 @@ def _has_code(package: Package, folder: str) -> bool:
 
 
 def _is_code(name: str) -> bool:
-    return name in _SCRIPTS or is_source(name)
+    is_other = name.startswith(".") or PurePosixPath(name).suffix.lower() in _NOT_PROGRAMS
+    return name in _SCRIPTS or not is_other
 
 
 def _folder(package: Package, path: str, metadata: Metadata) -> dict[str, File]:
