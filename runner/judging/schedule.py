@@ -92,6 +92,8 @@ class Schedule:
         for path in list(self._started):
             self._abandon(path)
         concurrent.futures.wait(self._abandoned)
+        # Their tracebacks lead back here, and such a cycle would keep temporary files open.
+        self._abandoned.clear()
 
     def _start(self, test: Test) -> Future[TestReport]:
         path = test.path

@@ -42,7 +42,6 @@ def submission(chance, number):
 
 def holdings(api, census, cache):
     api.close()  # Its own sockets are not the judge's.
-    gc.collect()
     return {
         "runner_mib": resident_mib(),
         "descriptors": len(os.listdir("/dev/fd")),  # noqa: PTH208
@@ -111,5 +110,6 @@ def check_bounds(seen, slots):
 
 
 if __name__ == "__main__":
+    gc.disable()  # Nothing may be left for the cycle collector, which a server runs seldom.
     soak(*map(int, sys.argv[1:]))
     print("Every verdict was right, and every bound held.")

@@ -1,4 +1,8 @@
 import contextlib
+import gc
+import threading
+import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 from runner.judging.progress import Progress
@@ -39,3 +43,27 @@ def test_tests_after_a_stop_are_not_run_while_the_walk_is_behind():
         results.result(next(root.tests()))
         pool.thread.shutdown()
     assert ran == ["a/1", "a/2", "b/1", "b/2"]
+
+
+def test_what_an_abandoned_test_held_is_freed_without_the_cycle_collector():
+    pool, running, held = OneSlot(), threading.Event(), []
+    root = problem.Group(name="", items=(group("a"),))
+
+    def judge_test(_, test, unwanted):
+        if test.name == "1":
+            return report.TestReport(name=test.name, group=test.group, verdict=Verdict.ACCEPTED)
+        output = threading.Event()
+        held.append(weakref.ref(output))
+        running.set()
+        while not unwanted():
+            time.sleep(0.001)
+        raise CancelledError
+
+    with contextlib.ExitStack() as stack:
+        gc.disable()
+        stack.callback(gc.enable)
+        with contextlib.closing(Schedule(pool, root, judge_test, Progress(), bool)) as results:
+            results.result(next(root.tests()))
+            running.wait()
+        pool.thread.shutdown()
+        assert {output() for output in held} == {None}
