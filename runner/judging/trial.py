@@ -11,15 +11,15 @@ from runner.judging.kit import Kit
 from runner.judging.memo import Memo, Run, run_key
 from runner.model.facts import Course, Facts
 from runner.model.files import KIB, File, MemoryFile, as_text
+from runner.model.log import Log
 from runner.model.problem import Test
 from runner.model.report import TestReport
 from runner.model.rules import Verdict
-from runner.model.ruling import Ruling
+from runner.model.ruling import Ruling, stated_points
 from runner.model.transcript import Transcript
 from runner.model.verdict import Interaction, decide, with_no_output
 from runner.sandbox.job import Dialogue, Job, Outcome, Role
 from runner.sandbox.slot import Slot
-from runner.sandbox.supervisor.log import Log
 from runner.sandbox.watch import Cancelled
 
 REPORTED_BYTES = 64 * KIB
@@ -102,22 +102,19 @@ class Trial:
             capture_stdout=not output_name,
             collect=(output_name,) if output_name else (),
         )
-        outcome = self._run(job)
+        outcome = self._recalled([job], None, Outcome, lambda: self._slot.run(job, self._cancelled))
         self._solution_facts.append(outcome.facts)
         fault = decide(self.rules, self.limits, outcome.facts, None)
         output = self._output = outcome.file(output_name) if output_name else outcome.stdout
         return fault or Ruling(Verdict.ACCEPTED, points=self.test.cost), output
 
     def check(self, job: Job) -> Outcome:
-        """Run the checker. A stdout that was captured follows its stderr in the facts."""
-        outcome = self._run(job)
-        if outcome.stdout.size:
-            stdout = Log(job.log_bytes)
-            for chunk in outcome.stdout.chunks():
-                stdout.write(chunk)
-            streams = outcome.facts.stderr, as_text(bytes(stdout.data))
-            facts = replace(outcome.facts, stderr="\n".join(filter(None, streams)))
-            outcome = replace(outcome, facts=facts)
+        """Run the checker. A stdout that was captured joins its stderr in the facts."""
+
+        def run() -> Outcome:
+            return _with_one_log(self._slot.run(job, self._cancelled), job.log_bytes)
+
+        outcome = self._recalled([job], None, Outcome, run)
         self._checker_facts = replace(outcome.facts, stderr=outcome.facts.stderr[:REPORTED_BYTES])
         return outcome
 
@@ -159,9 +156,6 @@ class Trial:
         arguments, files = self.test.solution_arguments, self.test.solution_files
         return replace(job, argv=(*job.argv, *arguments), files={**job.files, **files})
 
-    def _run(self, job: Job) -> Outcome:
-        return self._recalled([job], None, Outcome, lambda: self._slot.run(job, self._cancelled))
-
     def _recalled(
         self, jobs: Sequence[Job], conditions: object, kind: type[R], run: Callable[[], R]
     ) -> R:
@@ -171,6 +165,18 @@ class Trial:
         self._ran_solution |= jobs[0].role is Role.SOLUTION
         fresh = self._fresh_runs[key] = run()
         return fresh
+
+
+def _with_one_log(outcome: Outcome, log_bytes: int) -> Outcome:
+    """The stream that gives points comes first, and stderr if both do."""
+    if not outcome.stdout.size:
+        return outcome
+    stdout = Log(log_bytes)
+    for chunk in outcome.stdout.chunks():
+        stdout.write(chunk)
+    streams = filter(None, (outcome.facts.stderr, as_text(bytes(stdout.data))))
+    log = "\n".join(sorted(streams, key=lambda text: stated_points(text) is None))
+    return Outcome(replace(outcome.facts, stderr=log))
 
 
 def _greatest(passes: list[Facts]) -> Facts | None:

@@ -76,13 +76,17 @@ def read_exit(
         case Meaning.REJECT:
             return Ruling(Verdict.WRONG_ANSWER, role, said)
         case Meaning.POINTS:
-            found = _POINTS.search(facts.stderr)
-            points = parse_points(found[1]) if found else None
+            points = stated_points(facts.stderr)
             if points is None:
                 return jury_failure(role, "gave no finite number after `points`", said)
             return award(points, test, said)
         case None:
             return jury_failure(role, describe_end(facts), said)
+
+
+def stated_points(log: str) -> float | None:
+    found = _POINTS.search(log)
+    return parse_points(found[1]) if found else None
 
 
 def parse_points(text: str) -> float | None:

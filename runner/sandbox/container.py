@@ -13,11 +13,11 @@ from runner.sandbox.supervisor.protocol import SCRATCH
 
 _PACKAGE = "runner.sandbox.supervisor"
 # In the order in which they import each other.
-_MODULES = ["runner.model.sample", "runner.model.transcript"] + [
+_MODULES = ["runner.model.log", "runner.model.sample", "runner.model.transcript"] + [
     f"{_PACKAGE}.{name}"
     for name in (
         *("protocol", "kernel", "loop", "cgroup", "alarms", "lockdown", "threads", "folders"),
-        *("pipes", "relay", "bridge", "processes", "log", "execution", "main"),
+        *("pipes", "relay", "bridge", "processes", "execution", "main"),
     )
 ]
 _WORK_INODES = 16384

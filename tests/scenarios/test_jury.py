@@ -34,6 +34,7 @@ def test_the_checker_decides_the_points(judged, checker, verdict, score):
     [
         [(2, "points 5"), (1, "0 queries")],
         [(1, "points 5"), (2, "0 queries")],
+        [(1, "points 5"), (2, "gave points for part A")],
         [(1, "checked"), (2, "points 5")],
         [(2, "points "), (1, "7 queries"), (2, "5")],
         [(1, "points 3 and 4 coincide\n"), (2, "points 5\n")],

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from runner.model.log import Log
 from runner.sandbox.supervisor.cgroup import Cgroup
 from runner.sandbox.supervisor.folders import collect, reset_cannot_fail, reset_work_folder
 from runner.sandbox.supervisor.kernel import folder
-from runner.sandbox.supervisor.log import Log
 from runner.sandbox.supervisor.loop import Loop
 from runner.sandbox.supervisor.pipes import InteractorPipes, open_solution_ends, read_some
 from runner.sandbox.supervisor.processes import Processes

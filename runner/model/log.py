@@ -1,4 +1,4 @@
-"""What is kept of a program's stderr."""
+"""What is kept of a program's stderr. This module also runs inside the containers."""
 
 
 class Log:
