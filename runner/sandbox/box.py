@@ -70,7 +70,9 @@ class Box:
         with engine_call("create a container"):
             self.id = create_container(engine, spec, placement)
 
-    def start(self, modules: Mapping[str, str | bytes], seccomp: SeccompProfile) -> Started:
+    def start(
+        self, sources: Mapping[str, str], bytecode: Mapping[str, bytes], seccomp: SeccompProfile
+    ) -> Started:
         with engine_call("start a container"):
             streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
             self._attached = self._engine.api.attach_socket(self.id, streams)
@@ -79,7 +81,7 @@ class Box:
             self._socket.settimeout(SILENCE_S)
             self._poll.register(self._socket, select.POLLIN)
             self._engine.api.start(self.id)
-        self._outbox += frame(modules)
+        self._outbox += frame((sources, bytecode))
         loaded = self._expect(Loaded)
         self.queue(Setup(seccomp.rules))
         try:

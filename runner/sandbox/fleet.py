@@ -1,11 +1,13 @@
 """The warm containers and the volumes of one slot, and the core that they claim."""
 
+import pwd
+import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from runner.sandbox.box import Box
 from runner.sandbox.container import ContainerSpec, Placement
-from runner.sandbox.host import Host, unused_uid
+from runner.sandbox.host import Host
 from runner.sandbox.job import Job, Role
 from runner.sandbox.launch import container_for
 from runner.sandbox.stager import UID, Stager, Volumes, stager_spec
@@ -13,6 +15,8 @@ from runner.sandbox.stager import UID, Stager, Volumes, stager_spec
 # An idle container costs about 8 MiB, and saves a start when its language or limit comes again.
 _WARM_BOXES = 10
 _MOST_PASSES_KEPT = 54
+# Clear of people's accounts and systemd's ranges, and within what rootless Docker maps.
+_UIDS = range(30_000, 60_000)
 
 _BoxKey = tuple[Role, int, ContainerSpec]
 
@@ -26,11 +30,11 @@ class Fleet:
         self.stager: Stager | None = None
         self._host = host
         # The kernel counts pipes and timers by uid, so a solution must not share the jury's.
-        self._solution_uid, self._jury_uid = unused_uid(), unused_uid()
+        self._solution_uid, self._jury_uid = _unused_uid(), _unused_uid()
         self._volumes = Volumes(self.id)
         self._boxes: dict[_BoxKey, Box] = {}
         """The most recently used last."""
-        self._starts: list[Future[object]] = []
+        self._starts: list[Future[None]] = []
 
     def warm(self, jobs: Sequence[Job], upcoming: Sequence[Job]) -> list[Box]:
         """Return a running container for each job.
@@ -106,8 +110,19 @@ class Fleet:
         return Placement(slot_id=self.id, uid=uid, cpus=str(self.cpu), mounts=mounts)
 
 
-def _in_background(task: Callable[[], object]) -> Future[object]:
+def _in_background(task: Callable[[], None]) -> Future[None]:
+    """On a thread of its own, so that an idle slot keeps none."""
     thread = ThreadPoolExecutor(1)
     future = thread.submit(task)
     thread.shutdown(wait=False)
     return future
+
+
+def _unused_uid() -> int:
+    """The kernel counts pipe buffers by uid across the host, so each slot has its own."""
+    while True:
+        uid = secrets.choice(_UIDS)
+        try:
+            pwd.getpwuid(uid)
+        except KeyError:
+            return uid

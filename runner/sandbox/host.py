@@ -1,8 +1,6 @@
 """What all of a runner's slots share: the engine, its images, its cores and its memory."""
 
 import contextlib
-import pwd
-import secrets
 import threading
 from collections.abc import Callable
 from functools import cached_property
@@ -28,18 +26,6 @@ from runner.storage.cache import Cache, Entry
 from runner.storage.settings import Settings
 
 _DEFAULT_MEMORY_SHARE = 0.75
-# Clear of people's accounts and systemd's ranges, and within what rootless Docker maps.
-_UIDS = range(30_000, 60_000)
-
-
-def unused_uid() -> int:
-    """The kernel counts pipe buffers by uid across the host, so each slot has its own."""
-    while True:
-        uid = secrets.choice(_UIDS)
-        try:
-            pwd.getpwuid(uid)
-        except KeyError:
-            return uid
 
 
 class Host:
@@ -61,7 +47,7 @@ class Host:
         return self.images.ensure(BASE, lambda _: None)
 
     def start(self, box: Box) -> None:
-        box.start(self._survey.compiled, self._seccomp[box.spec.seccomp])
+        box.start(self._sources, self._survey.compiled, self._seccomp[box.spec.seccomp])
 
     def cpus(self) -> dict[int, int]:
         """The CPUs to judge on, one for each physical core."""
@@ -75,7 +61,7 @@ class Host:
             afterwards.callback(self.sweeper.close_slot, placement.slot_id)
             box = Box(self.engine, spec, placement)
             afterwards.callback(box.destroy)
-            return box.start(self._sources, self._seccomp[spec.seccomp])
+            return box.start(self._sources, {}, self._seccomp[spec.seccomp])
 
     def claim_core(self, create: Callable[[str, int], Box]) -> tuple[int, Box]:
         """Create a container, given its name and its CPU, on the least busy core of the host."""

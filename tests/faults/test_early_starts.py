@@ -86,3 +86,14 @@ def test_no_container_of_a_slot_compiles_the_supervisor(fresh, monkeypatch):
     monkeypatch.setattr(Box, "start", lambda *given: compiled.append(start(*given).compiled))
     assert fresh.judge(CHECKED, python("solve()")).verdict == "ACCEPTED"
     assert compiled == [{}] * 4
+
+
+def test_bytecode_for_another_python_is_passed_over(fresh, monkeypatch):
+    start = Box.start
+
+    def with_foreign_bytecode(box, sources, bytecode, seccomp):
+        foreign = {f"{key.rpartition('.')[0]}.cpython-27": b"junk" for key in bytecode}
+        assert len(start(box, sources, foreign, seccomp).compiled) == len(sources)
+
+    monkeypatch.setattr(Box, "start", with_foreign_bytecode)
+    assert fresh.judge(CHECKED, python("solve()")).verdict == "ACCEPTED"

@@ -1,6 +1,6 @@
 """The container's command: receives the supervisor's modules on stdin, and runs them.
 
-Each is source or bytecode. What had to be compiled goes back to the runner, for the next time.
+Bytecode comes with their source. What had to be compiled goes back to the runner, for next time.
 """
 
 import marshal
@@ -12,9 +12,11 @@ if __name__ == "__main__":
     import msgspec
 
     size, compiled = int.from_bytes(sys.stdin.buffer.read(4)), {}
-    for name, given in msgspec.msgpack.decode(sys.stdin.buffer.read(size)).items():
-        if isinstance(given, str):
-            compiled[name] = marshal.dumps(compile(given, name, "exec"))
+    sources, bytecode = msgspec.msgpack.decode(sys.stdin.buffer.read(size))
+    for name, source in sources.items():
+        key = f"{name}.{sys.implementation.cache_tag}"
+        if key not in bytecode:
+            bytecode[key] = compiled[key] = marshal.dumps(compile(source, name, "exec"))
         module = sys.modules[name] = type(sys)(name)
-        exec(marshal.loads(compiled.get(name, given)), module.__dict__)  # noqa: S102, S302
+        exec(marshal.loads(bytecode[key]), module.__dict__)  # noqa: S102, S302
     module.main(compiled)

@@ -132,7 +132,7 @@ class Loaded(_Message):
     """The first event. Commands wait for it, since the bootstrap reads ahead."""
 
     compiled: dict[str, bytes]
-    """The bytecode of the modules that came as source."""
+    """Bytecode that this image's Python needed, and was not given."""
 
 
 class Ready(_Message):
