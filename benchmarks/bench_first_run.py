@@ -10,7 +10,8 @@ from benchmarks import workloads
 from benchmarks.timing import seconds, show
 from runner import Settings
 from runner.sandbox.engine import Engine
-from runner.sandbox.images import BASE, BOOTSTRAPPED_IMAGE, DEBIAN_IMAGE, Images
+from runner.sandbox.images import BASE, Images
+from runner.sandbox.root_image import BOOTSTRAPPED_IMAGE, DEBIAN_IMAGE
 from runner.storage.cache import Cache
 from runner.storage.profiles import IMAGES
 

@@ -72,6 +72,13 @@ class Engine:
         """The time by the engine's clock, which may be another machine's."""
         return datetime.fromisoformat(self.api.info()["SystemTime"]).timestamp()
 
+    def find_image(self, name: str) -> dict[str, Any] | None:
+        with engine_call(f"inspect {name}"):
+            try:
+                return dict(self.api.inspect_image(name))
+            except NotFound:
+                return None
+
     def remove_container(self, container_id: str) -> None:
         """Return once it is gone. If the engine is out of reach, a later sweep clears it."""
         with contextlib.suppress(*ENGINE_ERRORS):

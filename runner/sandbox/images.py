@@ -1,42 +1,31 @@
 """Builds the image of each toolchain on first use, tagged by a hash of its recipe."""
 
 import hashlib
-import shutil
-import subprocess
-import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from docker.errors import NotFound
-
 from runner.model.errors import HostError
-from runner.model.files import CHUNK_BYTES, as_text, fingerprint
+from runner.model.files import fingerprint
 from runner.sandbox.engine import SLOT_LABEL, Engine, engine_call, retry_when_lost
 from runner.sandbox.job import Image
+from runner.sandbox.root_image import SHOWN_LOG_LINES, Say, root_image
 from runner.storage.cache import Cache
 from runner.storage.files import DiskFile
 from runner.storage.profiles import IMAGES
 from runner.storage.settings import Settings
 
 BASE = IMAGES / "base"
-DEBIAN_IMAGE = "debian:trixie-slim"
-BOOTSTRAPPED_IMAGE = "pipejudge/debian:trixie"
 VERSION_LABEL = "pipejudge.version"
 
 _TAG_CHARS = 16
-_SHOWN_LOG_LINES = 15
 # Servers prune unused images under long-lived runners.
 _TRUSTED_S = 10
 # These are read on the host, and do not go into the image.
 _NOT_RECIPE = {"runtimes.yaml", "self-test"}
-
-Say = Callable[[str], None]
 
 
 class Images:
@@ -57,7 +46,7 @@ class Images:
 
     def find(self, toolchain: Path) -> Image | None:
         """The toolchain's image, if it has been built."""
-        found = self._inspect(self.tag(toolchain))
+        found = self._engine.find_image(self.tag(toolchain))
         return Image(found["Id"], found["Config"]["Labels"][VERSION_LABEL]) if found else None
 
     def ensure(self, toolchain: Path, say: Say) -> Image:
@@ -80,7 +69,7 @@ class Images:
             base = None if toolchain == BASE else self._find_or_build(BASE, say).id
             with self._cache.lock(fingerprint(self.tag(toolchain))):
                 return self.find(toolchain) or self._build(
-                    toolchain, base or self._root_image(say), say
+                    toolchain, base or root_image(self._engine, self._settings.base_image, say), say
                 )
 
     def _build(self, toolchain: Path, parent: str, say: Say) -> Image:
@@ -100,7 +89,7 @@ class Images:
 
     def _follow(self, toolchain: Path, say: Say, **options: Any) -> str:
         """Run a build to its end, and return the id of its image."""
-        log: deque[str] = deque(maxlen=_SHOWN_LOG_LINES)
+        log: deque[str] = deque(maxlen=SHOWN_LOG_LINES)
         image_id = ""
         for step in self._api.build(decode=True, rm=True, forcerm=True, **options):
             if "error" in step:
@@ -131,71 +120,3 @@ class Images:
             return b"".join(output)
         finally:
             self._engine.remove_container(container)
-
-    def _root_image(self, say: Say) -> str:
-        """Find or make a plain Debian 13, with or without a registry."""
-        if named := self._settings.base_image:
-            return named if self._inspect(named) else self._pull(named, say)
-        for name in (DEBIAN_IMAGE, BOOTSTRAPPED_IMAGE):
-            if self._inspect(name):
-                return name
-        try:
-            return (
-                self._bootstrap(say)
-                if shutil.which("mmdebstrap")
-                else self._pull(DEBIAN_IMAGE, say)
-            )
-        except _BootstrapError as error:
-            try:
-                return self._pull(DEBIAN_IMAGE, say)
-            except HostError:
-                raise error from None
-
-    def _pull(self, name: str, say: Say) -> str:
-        say(f"Pulling {name}")
-        try:
-            with engine_call(f"pull {name}"):
-                self._api.pull(name)
-                self._api.inspect_image(name)
-        except HostError as error:
-            raise HostError(
-                f"{error}\nWith no registry, install mmdebstrap (apt-get install mmdebstrap), or "
-                "set PIPEJUDGE_BASE_IMAGE to a Debian 13 image that this engine has."
-            ) from None
-        return name
-
-    def _bootstrap(self, say: Say) -> str:
-        say("Bootstrapping Debian 13 with mmdebstrap, once")
-        # mmdebstrap copies these two from the host, and programs have no business knowing them.
-        scrub = '--customize-hook=cd "$1/etc" && truncate -s 0 hostname resolv.conf'
-        with tempfile.TemporaryFile() as archive:
-            done = subprocess.run(  # noqa: S603
-                ["mmdebstrap", "--variant=minbase", scrub, "trixie", "-"],  # noqa: S607
-                stdin=subprocess.DEVNULL,
-                stdout=archive,
-                stderr=subprocess.PIPE,
-                check=False,
-            )
-            if done.returncode:
-                log = "\n".join(as_text(done.stderr).splitlines()[-_SHOWN_LOG_LINES:])
-                raise _BootstrapError(
-                    f"mmdebstrap failed, and {DEBIAN_IMAGE} could not be pulled:\n{log}\n"
-                    "Set PIPEJUDGE_BASE_IMAGE to a Debian 13 image that this engine has."
-                )
-            archive.seek(0)
-            chunks: Iterator[bytes] = iter(partial(archive.read, CHUNK_BYTES), b"")
-            repository, tag = BOOTSTRAPPED_IMAGE.split(":")
-            with engine_call("import the Debian image"):
-                self._api.import_image_from_data(chunks, repository, tag)
-        return BOOTSTRAPPED_IMAGE
-
-    def _inspect(self, name: str) -> dict[str, Any] | None:
-        with engine_call(f"inspect {name}"):
-            try:
-                return dict(self._api.inspect_image(name))
-            except NotFound:
-                return None
-
-
-class _BootstrapError(HostError):
-    pass

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from runner.model.errors import HostError
 from runner.sandbox.engine import ENGINE_ERRORS, Engine
-from runner.sandbox.images import BOOTSTRAPPED_IMAGE, DEBIAN_IMAGE
+from runner.sandbox.root_image import BOOTSTRAPPED_IMAGE, DEBIAN_IMAGE
 
 
 def main():
