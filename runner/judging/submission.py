@@ -158,7 +158,7 @@ class Submission:
         return replace(self._solution, files={**self._solution.files, **driver}, entry=entry)
 
     def _problem_hash(self) -> str:
-        return fingerprint(replace(self._terms.problem, name="", warnings=(), solutions=()))
+        return fingerprint(self._terms.problem.essence())
 
     def _report(self, verdict: Verdict, points: float | None, message: str) -> Report:
         problem = self._terms.problem

@@ -9,7 +9,7 @@ from runner.judging.trial import Trial
 from runner.model.errors import JuryError
 from runner.model.files import CHUNK_BYTES, CleanText, File, MemoryFile, fingerprint
 from runner.model.problem import Generated, SolvedBy
-from runner.model.ruling import describe_end, last_words
+from runner.model.ruling import describe_end, last_words, with_comment
 from runner.sandbox.job import Role
 from runner.storage.cache import Cache, Entry
 
@@ -42,10 +42,9 @@ def _generate(trial: Trial, cache: Cache, recipe: Generated, stdin: File | None)
     def run() -> Entry:
         outcome = trial.run_tool(job)
         if not outcome.facts.succeeded:
-            raise JuryError(
-                f"{recipe.program.name} {describe_end(outcome.facts)} while making test "
-                f"{trial.test.path}: {last_words(outcome.facts.stderr)}"
-            )
+            end = describe_end(outcome.facts)
+            what = f"{recipe.program.name} {end} while making test {trial.test.path}"
+            raise JuryError(with_comment(what, last_words(outcome.facts.stderr)))
         if not recipe.file_names:
             return {_DATA: CleanText(outcome.stdout)}
         for name in recipe.file_names:

@@ -50,8 +50,9 @@ def derive(
     setters = tuple(solution for solution in problem.solutions if solution.sets_time_limit)
     terms = Terms(problem, load_rules(problem.rules), Options(limits={"cpu_ms": _TRIAL_MS}))
     entrants = [entrant for entrant in line_up(workshop, terms, setters) if not entrant.skip]
-    judged = replace(problem, name="", warnings=(), solutions=())
-    key = fingerprint((_ENTRY, judged, [entrant.solution.program for entrant in entrants]))
+    key = fingerprint(
+        (_ENTRY, problem.essence(), [entrant.solution.program for entrant in entrants])
+    )
     reports: list[Report] = []
     if not (entry := workshop.cache.get(key)):
         reports = _measure(workshop, entrants, progress, cancelled)

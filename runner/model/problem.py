@@ -222,6 +222,10 @@ class Problem(Struct, frozen=True, kw_only=True):
         if self.has_points is None:
             force_setattr(self, "has_points", any(test.cost for test in self.root.tests()))
 
+    def essence(self) -> "Problem":
+        """Without what cannot change a result."""
+        return replace(self, name="", warnings=(), solutions=())
+
 
 def driver_for(drivers: Mapping[str, Mapping[str, File]], language: str) -> Mapping[str, File]:
     """The files that are built with each solution in this language, if any."""
