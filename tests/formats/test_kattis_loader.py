@@ -263,7 +263,7 @@ SUBMISSIONS = "submissions/submissions.yaml"
         ("", {"domjudge-problem.ini": "special_compare=float"}, "special_compare"),
         ("", {"data/secret/2.in": ""}, "2.ans: is missing"),
         ("", {SETTINGS: "grader_flags: minn"}, "testdata.yaml: `grader_flags` is 'minn'"),
-        ("", {SETTINGS: "grader_flag: min"}, "Write `grader_flags`"),
+        ("", {SETTINGS: "grader_flag: min"}, "Did you mean `grader_flags`"),
         ("", {SETTINGS: "on_reject: stop"}, "`on_reject` is 'stop'"),
         ("", {SETTINGS: "grading: custom"}, "graders: has no program"),
         ("type: scoring", {SETTINGS: "range: 5"}, "`range` is '5'"),
