@@ -101,13 +101,9 @@ def _unused_files(package: Package, tests: tuple[Test, ...]) -> tuple[str, ...]:
 
 
 def _program(package: Package, role: str) -> Program | None:
-    sources = filter(is_source, package.files_in(""))
-    found = [name for name in sources if PurePosixPath(name).stem.lower() == role]
-    for name in package.folders_in(""):
-        # `checker.dSYM` is a debugger's folder, and has no source.
-        has_source = any(map(is_source, package.files_in(name)))
-        if (PurePosixPath(name).stem if has_source else name).lower() == role:
-            found.append(name)
+    folders = (name for name in package.folders_in("") if not name.endswith(".dSYM"))
+    names = sorted([*filter(is_source, package.files_in("")), *folders])
+    found = [name for name in names if PurePosixPath(name).stem.lower() == role]
     if len(found) > 1:
         raise package.error("", f"has both {' and '.join(found)}. Keep one {role}.")
     if not found:

@@ -20,7 +20,7 @@ _NOT_SOURCES = {
 # Languages that find another source file by its stem.
 _WITH_MODULES = {".py", ".js", ".java", ".pas", ".rs"}
 _WORD = re.compile(r"\w+")
-_INCLUDE = re.compile(r'#[ \t]*include[ \t]*[<"]([^<>"\r\n]{1,255})[>"]')
+INCLUDE = re.compile(r'#[ \t]*include[ \t]*[<"]([^<>"\r\n]{1,255})[>"]')
 _SEARCHED_BYTES = MIB
 
 
@@ -62,7 +62,7 @@ class Sources:
     def _mentioned(self, name: str, file: File) -> Iterator[str]:
         """The paths of what it may need. Not all of them exist."""
         text = as_text(file.head(_SEARCHED_BYTES))
-        for included in _INCLUDE.findall(text):
+        for included in INCLUDE.findall(text):
             for base in ("", posixpath.dirname(name)):
                 if path := inner_path(posixpath.join(base, included)):
                     yield path

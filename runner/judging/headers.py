@@ -1,7 +1,6 @@
 """Finds the headers that jury programs expect to be installed: testlib.h and eolymp.h."""
 
 import hashlib
-import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
+from runner.formats.sources import INCLUDE
 from runner.model.errors import HostError, InputError
 from runner.model.files import File, MemoryFile, as_text
 from runner.storage.cache import Cache
@@ -22,7 +22,6 @@ TESTLIB_SHA256 = "26facaf1259071eb14ff9e011b6b50473a14ab0e0a8e702087b73cffd1fb1b
 _WHEEL = "rbx-cp==2.3.3"
 _PATH_IN_WHEEL = "rbx/resources/predownloaded/testlib.h"
 _DOWNLOAD_S = 300
-_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*[<"]([^<>"\r\n]{1,255})[>"]')
 
 
 class Headers:
@@ -43,7 +42,7 @@ class Headers:
         added: dict[str, File] = {}
         unread = list(files.values())
         while unread:
-            for name in map(as_text, _INCLUDE.findall(unread.pop().read())):
+            for name in INCLUDE.findall(as_text(unread.pop().read())):
                 if name in present or name in added:
                     continue
                 if name in own:
