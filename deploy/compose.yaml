@@ -1,4 +1,4 @@
-# A server, workers and PostgreSQL on one host. docs/server.md has the commands.
+# A server, a worker and PostgreSQL on one host. docs/server.md has the commands.
 
 x-pipejudge: &pipejudge
   image: pipejudge
@@ -7,6 +7,9 @@ x-pipejudge: &pipejudge
   environment:
     PIPEJUDGE_DATABASE: postgresql://pipejudge@database/pipejudge
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in deploy/.env}
+    # A proxy on this host arrives from the network's gateway, whose address Docker chooses.
+    # Believing any caller's X-Forwarded-Proto only marks that caller's own cookie Secure.
+    FORWARDED_ALLOW_IPS: "*"
   depends_on:
     database:
       condition: service_healthy
@@ -20,6 +23,11 @@ services:
     build: ..
     command: [serve, --host, 0.0.0.0, --port, "8000", --no-worker]
     ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      # For `up --wait`. A shell takes less from the judging cores than Python would.
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8000"]
+      interval: 5s
+      start_period: 60s
 
   worker:
     <<: *pipejudge
