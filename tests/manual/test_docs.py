@@ -6,10 +6,15 @@ import shlex
 import subprocess
 import sys
 
+import click
 import msgspec
 import pytest
 
+from runner import Settings, cli
+from runner.model import report
+from runner.model.facts import Facts
 from runner.model.limits import Limits
+from runner.service.http.settings import ServerSettings
 from tests.support import COMMAND, EXAMPLES, ROOT, pipejudge
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,6 +28,15 @@ def commands(page):
     """Blocks marked `sh` are run. Those that need a server or change the host are `shell`."""
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
     return [line for line in lines if re.match(r"(.*\| )?pipejudge ", line)]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def quoted(*pages):
+    return {word for page in pages for word in re.findall(r"`([^`\s]+)", page.read_text())}
 
 
 @pytest.fixture
@@ -56,6 +70,28 @@ def test_the_python_example():
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text()):
+        assert anchor in anchors(page.parent / name if name else page)
+
+
+def test_every_command_is_listed():
+    names = cli.pipejudge.list_commands(click.Context(cli.pipejudge))
+    assert set(names) - quoted(ROOT / "docs/cli.md") == set()
+
+
+@pytest.mark.parametrize("record", [report.Report, report.GroupReport, report.TestReport, Facts])
+def test_every_field_of_the_report_is_documented(record):
+    assert set(record.__struct_fields__) - quoted(ROOT / "docs/cli.md") == set()
+
+
+def test_every_setting_of_the_service_is_documented():
+    names = set(ServerSettings.__struct_fields__) - set(Settings.__struct_fields__)
+    documented = quoted(ROOT / "docs/server.md", ROOT / "docs/http-api.md")
+    assert {f"PIPEJUDGE_{name.upper()}" for name in names} - documented == set()
 
 
 def test_every_limit_is_documented_with_its_default():
