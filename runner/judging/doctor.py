@@ -90,7 +90,7 @@ class Doctor:
 
     def _speed(self) -> str:
         rate = round_trip_rate(self._judge, self._progress)
-        return f"{rate:,} round trips a second (the judge's figure is {JUDGE_RATE:,})"
+        return f"{rate:,} round trips a second (Eolymp's figure is {JUDGE_RATE:,})"
 
     def _expect(self, solution: str, verdict: Verdict, fix: str) -> TestReport:
         problem = one_test_problem("doctor", _python("interactor.py", _ASK))

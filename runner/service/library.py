@@ -101,7 +101,9 @@ class Library:
                     judge.workshop, problem, options, Progress(), lambda: False
                 )
         except HostError as error:
-            advice = "The package states no time limit, and none was measured: give --time-limit."
-            raise HostError(f"{advice} {error}") from None
+            raise HostError(
+                "The package states no time limit, and none was measured: give --time-limit. "
+                f"On the machine that stores it: {error}"
+            ) from None
         limits = overrides.limits | {"cpu_ms": problem.limits["cpu_ms"]}
         return replace(overrides, limits=limits), problem.warnings
