@@ -50,7 +50,8 @@ HOARDER = "while (getchar() == 32) *(volatile char *)malloc(1) = 1"
     ids=["itself", "through a child that nobody waits for"],
 )
 def test_a_flood_that_drowns_the_interactor_is_the_solutions_fault(run, flood):
-    limits = {"output_mib": 1, "jury_memory_mib": 64}
+    # An endless flood may be left to run to its time limit, which is slow under emulation.
+    limits = {"cpu_ms": 2000, "output_mib": 1, "jury_memory_mib": 64}
     report = run(c(flood), interactor=interactor(HOARDER), limits=limits)
     expect(report, Verdict.OUTPUT_LIMIT_EXCEEDED, "flood")
 

@@ -1,7 +1,4 @@
-"""Boots the guest that build-guest made, and runs a shell command there, in a copy of the project.
-
-Usage: python -m tests.vm.boot FOLDER COMMAND [KERNEL_OPTION...]
-"""
+"""Boots the guest that build-guest made, and runs a shell command there, in a copy of the project."""
 
 import io
 import shlex
@@ -10,6 +7,8 @@ import sys
 import tarfile
 import tempfile
 from pathlib import Path
+
+import click
 
 from runner import Judge
 from runner.judging.headers import Headers
@@ -29,8 +28,12 @@ _MACHINE = (
 )
 
 
-def main(folder, command, *kernel_options):
-    folder = Path(folder).resolve()
+@click.command(help=__doc__)
+@click.option("--keep-changes", is_flag=True, help="Write to the disk. No other guest may run.")
+@click.argument("folder", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.argument("command")
+@click.argument("kernel_options", nargs=-1)
+def main(keep_changes, folder, command, kernel_options):
     with Judge() as judge:
         images = judge.workshop.sandbox(print).host.images
         for name in TOOLCHAINS:
@@ -47,14 +50,15 @@ def main(folder, command, *kernel_options):
             "testlib.h": testlib,
         }
         _pack_project(project, extras)
+        snapshot = "off" if keep_changes else "on"
         drives = [
-            f"file={path},format=raw,if=virtio,cache=unsafe"
+            f"file={path},format=raw,if=virtio,cache=unsafe,snapshot={snapshot}"
             for path in (folder / "disk", project, saved)
         ]
         subprocess.run(
             [
                 *("docker", "run", "--rm", "--init", "--network=none", "--cap-drop=ALL"),
-                *(f"--volume={folder}:{folder}", qemu.id),
+                *(f"--volume={folder}:{folder}", f"--env=TMPDIR={scratch}", qemu.id),
                 *("qemu-system-x86_64", *shlex.split(_MACHINE), "-serial", f"file:{status}"),
                 *("-kernel", folder / "kernel", "-initrd", folder / "initrd"),
                 *("-append", " ".join([_KERNEL_OPTIONS, *kernel_options])),
@@ -62,7 +66,7 @@ def main(folder, command, *kernel_options):
             ],
             check=True,
         )
-        return int(status.read_text().strip() or 1)
+        sys.exit(int(status.read_text().strip() or 1))
 
 
 def _pack_project(path, extras):
@@ -78,4 +82,4 @@ def _pack_project(path, extras):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main()
