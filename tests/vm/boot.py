@@ -1,4 +1,4 @@
-"""Boots the guest that build-guest made, and runs a shell command there, in a copy of the project."""
+"""Boots the guest that build-guest made, and runs a command there, in a copy of the project."""
 
 import io
 import shlex
