@@ -2,6 +2,7 @@
 
 import compileall
 import pkgutil
+import subprocess
 import sys
 import tempfile
 from importlib import import_module
@@ -13,8 +14,13 @@ import runner
 # As pip does for an installed copy and for the peers. PYTHONDONTWRITEBYTECODE would prevent it.
 compileall.compile_dir(runner.__path__[0], quiet=1)
 
-names = [m.name for m in pkgutil.iter_modules(benchmarks.__path__) if m.name.startswith("bench_")]
-for name in [f"bench_{wanted}" for wanted in sys.argv[1:]] or names:
-    print(f"\n## {name.removeprefix('bench_')}", flush=True)
+modules = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+names = sys.argv[1:] or [m.removeprefix("bench_") for m in modules if m.startswith("bench_")]
+if len(names) == 1:
+    print(f"\n## {names[0]}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        import_module(f"benchmarks.{name}").run(Path(folder))
+        import_module(f"benchmarks.bench_{names[0]}").run(Path(folder))
+else:
+    # A process each: one benchmark's heap slows the next, and counts in its children's peak memory.
+    for name in names:
+        subprocess.run([sys.executable, "-m", "benchmarks", name], check=True)
