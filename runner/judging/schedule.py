@@ -22,6 +22,8 @@ JudgeTest = Callable[[Slot, Test, Cancelled], TestReport]
 
 # Enough that one slow test does not idle the other slots for long.
 _AHEAD_PER_SLOT = 16
+# The longest that a result waits for those behind it.
+_BATCH_S = 0.03
 # Starting a second slot takes about this long, so a job that ends sooner is better off without.
 _SECOND_SLOT_AFTER_S = 0.3
 # The first test also starts the first slot.
@@ -69,6 +71,8 @@ class Schedule:
             concurrent.futures.wait([future], patience_s)
         if time.monotonic() >= self._widen_at:
             self._run_ahead()
+            if not future.done():
+                self._await_batch()
         report = self._within_budget(future.result())
         self._widen_at = min(self._widen_at, time.monotonic() + _SECOND_SLOT_AFTER_S)
         del self._started[test.path]
@@ -123,6 +127,11 @@ class Schedule:
                 return
             if test.path not in self._settled:
                 self._start(test)
+
+    def _await_batch(self) -> None:
+        """Waking for each short test would take the GIL just as its slot starts the next."""
+        started = list(self._started.values())
+        concurrent.futures.wait([started[len(started) // 2]], _BATCH_S)
 
     def _abandon(self, path: str) -> None:
         self._settled.add(path)

@@ -192,6 +192,7 @@ class Execution:
             )
         )
         self._loop.flush()
+        os.sched_yield()  # The other side of a dialogue may have its own end to report first.
         if reset_later and not reset_work_folder():
             raise OSError("the work folder could not be emptied")
 
