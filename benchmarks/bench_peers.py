@@ -4,10 +4,10 @@ Every tool gets the same sources and tests, and one job. A cost per test or per 
 slope between two sizes, so that start-up cancels out. Every timed run has its verdict checked.
 """
 
-import itertools
 import tempfile
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 from benchmarks import baselines, chart, kattis_package, peers, workloads
 from benchmarks.kattis_package import solution
@@ -113,10 +113,11 @@ def never_flushing(judge, tools, folder, small_s):
 
 
 def edit_and_judge(judge, tools, folder):
-    path, edits = "accepted/edited.cpp", itertools.count()
+    path = "accepted/edited.cpp"
 
     def edit(judge_package, package):
-        (package / "submissions" / path).write_text(solution(next(edits), "bits/stdc++.h"))
+        # Never the same twice, or a cache from an earlier run would hold the build.
+        (package / "submissions" / path).write_text(solution(uuid4(), "bits/stdc++.h"))
         judge_package(package)
 
     def warm(package):

@@ -1,6 +1,7 @@
 """The service's cost on each database: latency, throughput, scaling, reuse, and large stores."""
 
 import statistics
+import subprocess
 import time
 from functools import partial
 
@@ -24,6 +25,7 @@ from tests.service.helpers import AC, WA, opened
 TESTS = 100
 REJUDGED = 20
 STORED = 100_000
+ROUNDS = 3
 # Takes 0.1 s of CPU time.
 BUSY = "long clock(void); while (clock() < 100000); solve();"
 
@@ -34,19 +36,27 @@ def run(folder):
         for kind in KINDS:
             print(f"\n{kind}", flush=True)
             with opened(databases.new(kind)) as (service, processes):
-                worker = processes.start("worker")
-                await_workers(service, 1)
+                worker = add_worker(service, processes)
                 latency(service)
                 throughput(service, problem, solution)
                 reuse(service)
-                processes.stop(worker)
+                remove_worker(service, processes, worker)
                 scaling(service, processes)
             with opened(databases.new(kind)) as (service, _):
                 large_store(service)
 
 
-def await_workers(service, count):
-    helpers.eventually(lambda: service.counts().workers == count)
+def add_worker(service, processes, *options):
+    before = service.counts().workers
+    worker = processes.start("worker", *options, stderr=subprocess.DEVNULL)
+    helpers.eventually(lambda: service.counts().workers > before)
+    return worker
+
+
+def remove_worker(service, processes, worker):
+    before = service.counts().workers
+    processes.stop(worker)
+    helpers.eventually(lambda: service.counts().workers < before)
 
 
 def rejudge_s(service, problem, **how):
@@ -58,6 +68,10 @@ def rejudge_s(service, problem, **how):
     assert review.counts["judged"] == review.selected
     assert {cell.new for cell in review.matrix} == {AC}
     return (review.finished_at - review.started_at).total_seconds()
+
+
+def column_medians(rounds):
+    return map(statistics.median, zip(*rounds, strict=True))
 
 
 def latency(service):
@@ -90,8 +104,11 @@ def throughput(service, problem, solution):
                 workloads.accepted(judge.judge(loaded, solution))
 
         direct(2)
-        api_rate = REJUDGED * TESTS / seconds(partial(direct, REJUDGED))
-    rate = (REJUDGED + 1) * TESTS / rejudge_s(service, "lamps", full=True)
+        rounds = [
+            (seconds(partial(direct, REJUDGED + 1)), rejudge_s(service, "lamps", full=True))
+            for _ in range(ROUNDS)
+        ]
+    api_rate, rate = ((REJUDGED + 1) * TESTS / time_s for time_s in column_medians(rounds))
     show("Python API", api_rate, "tests/s")
     show("full rejudge", rate, "tests/s")
     show_ratio("full rejudge / Python API", rate / api_rate, at_least=0.8)
@@ -110,16 +127,23 @@ def reuse(service):
 def scaling(service, processes):
     helpers.add_problem(service, "spread", helpers.package(range(1, 5)))
     service.import_submissions([helpers.old("spread", f"s{n}", body=BUSY) for n in range(48)])
-    times = []
-    for count in (1, 2):
-        processes.start("worker", "--jobs", 1)
-        await_workers(service, count)
+
+    def warm_rejudge_s():
         warming = service.start_rejudge(
             NewRejudge(selector=Selector(external_ids=("s0", "s1", "s2", "s3")))
         )
         waiting.for_rejudge(service, warming.id)
-        times.append(rejudge_s(service, "spread", full=True))
-    show_ratio("two one-core workers / one (tests of 0.1 s)", times[0] / times[1], at_least=1.7)
+        return rejudge_s(service, "spread", full=True)
+
+    add_worker(service, processes, "--jobs", 1)
+    rounds = []
+    for _ in range(ROUNDS):
+        alone_s = warm_rejudge_s()
+        second = add_worker(service, processes, "--jobs", 1)
+        rounds.append((alone_s, warm_rejudge_s()))
+        remove_worker(service, processes, second)
+    one_s, two_s = column_medians(rounds)
+    show_ratio("two one-core workers / one (tests of 0.1 s)", one_s / two_s, at_least=1.7)
 
 
 def large_store(service):

@@ -104,9 +104,9 @@ class Processes(contextlib.ExitStack):
         super().__init__()
         self.environment = environment
 
-    def start(self, *arguments, **variables):
+    def start(self, *arguments, stderr=None, **variables):
         command = [*support.COMMAND, *map(str, arguments)]
-        process = subprocess.Popen(command, env=self.environment | variables)
+        process = subprocess.Popen(command, env=self.environment | variables, stderr=stderr)
         self.callback(self.stop, process)
         return process
 
