@@ -43,17 +43,12 @@ def add(connection: sa.Connection, submission_ids: list[int], priority: Priority
         )
 
 
-def any_waiting(connection: sa.Connection) -> bool:
-    return connection.execute(_ANY_WAITING).first() is not None
-
-
 def due_offers(connection: sa.Connection) -> list[Row]:
     """The jobs to hand to the queue next."""
     due: list[Row] = []
-    for priority in Priority:
-        offered = _count(connection, state=State.OFFERED, priority=priority)
+    for priority, offered in zip(Priority, connection.execute(_OFFERS).one(), strict=True):
         # Top up in batches, not after every job.
-        if offered <= _OFFERS_PER_PRIORITY // 2:
+        if offered is not None and offered <= _OFFERS_PER_PRIORITY // 2:
             query = sa.select(t.jobs).filter_by(state=State.WAITING, priority=priority)
             room = _OFFERS_PER_PRIORITY - offered
             due += connection.execute(query.order_by(t.jobs.c.id).limit(room))
@@ -148,12 +143,15 @@ def progress(row: Row) -> JobProgress | None:
     return unpack(row.progress, JobProgress) if row.progress else None
 
 
-_ANY_WAITING = sa.select(t.jobs.c.id).filter_by(state=State.WAITING).limit(1)
+def _offers_if_any_wait(priority: Priority) -> sa.ColumnElement[int | None]:
+    waiting = sa.select(t.jobs.c.id).filter_by(state=State.WAITING, priority=priority)
+    count = sa.select(sa.func.count()).select_from(t.jobs)
+    offers = count.filter_by(state=State.OFFERED, priority=priority)
+    return sa.case((waiting.exists(), offers.scalar_subquery()))
 
 
-def _count(connection: sa.Connection, **equal: object) -> int:
-    query = sa.select(sa.func.count()).select_from(t.jobs).filter_by(**equal)
-    return connection.execute(query).scalar_one()
+# Every worker asks many times a second, so this is one statement, built once.
+_OFFERS = sa.select(*map(_offers_if_any_wait, Priority))
 
 
 def _leased(job: Row) -> sa.ColumnElement[bool]:

@@ -115,7 +115,7 @@ class Worker:
 
     def _offer(self) -> None:
         with self._database.read() as connection:
-            if not (jobs.any_waiting(connection) and jobs.due_offers(connection)):
+            if not jobs.due_offers(connection):
                 return
         with self._database.write() as connection:
             due = jobs.offer(connection)
