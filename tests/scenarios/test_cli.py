@@ -139,6 +139,13 @@ def test_a_broken_seccomp_profile_is_named(folder, monkeypatch):
     assert "teleport" in done.stderr
 
 
+def test_a_seccomp_profile_may_refuse_sched_yield(folder, monkeypatch):
+    profile = "extends: solution\nrefuse: {sched_yield: EPERM}"
+    write_tree(folder, {"config/seccomp/solution.yaml": profile})
+    monkeypatch.setenv("PIPEJUDGE_CONFIG_DIR", "config")
+    assert pipejudge("judge", "p", "right.py", "--jobs=1").returncode == 0
+
+
 def test_no_docker_is_a_system_failure_with_a_fix(folder, monkeypatch):
     monkeypatch.setenv("DOCKER_HOST", f"unix://{folder}/absent.sock")
     status, report = pipejudge_json("judge", "p", "right.py")

@@ -1,5 +1,6 @@
 """One run of one program, from its start to the report of how it ended."""
 
+import contextlib
 import os
 import signal
 import time
@@ -192,7 +193,9 @@ class Execution:
             )
         )
         self._loop.flush()
-        os.sched_yield()  # The other side of a dialogue may have its own end to report first.
+        # The other side of a dialogue may have its own end to report first.
+        with contextlib.suppress(OSError):  # A user's seccomp profile may lack this call.
+            os.sched_yield()
         if reset_later and not reset_work_folder():
             raise OSError("the work folder could not be emptied")
 
