@@ -14,7 +14,6 @@ from tests.http.sites import read_events, serving
 from tests.service import helpers
 from tests.service.databases import KINDS, Databases
 
-ROUNDS = 15
 ROUNDS_BY_TESTS = {5: 9, 500: 3}
 STORED = 100_000
 
