@@ -21,6 +21,6 @@ if len(names) == 1:
     with tempfile.TemporaryDirectory() as folder:
         import_module(f"benchmarks.bench_{names[0]}").run(Path(folder))
 else:
-    # A process each: one benchmark's heap slows the next, and counts in its children's peak memory.
+    # A process each: a child's peak memory starts at its parent's, whatever ran there before.
     for name in names:
         subprocess.run([sys.executable, "-m", "benchmarks", name], check=True)

@@ -4,6 +4,7 @@ import statistics
 import subprocess
 import time
 from functools import partial
+from operator import call
 
 import sqlalchemy as sa
 
@@ -70,10 +71,6 @@ def rejudge_s(service, problem, **how):
     return (review.finished_at - review.started_at).total_seconds()
 
 
-def column_medians(rounds):
-    return map(statistics.median, zip(*rounds, strict=True))
-
-
 def latency(service):
     helpers.add_problem(service, "quick")
     helpers.judged(service, "quick")
@@ -104,11 +101,12 @@ def throughput(service, problem, solution):
                 workloads.accepted(judge.judge(loaded, solution))
 
         direct(2)
-        rounds = [
-            (seconds(partial(direct, REJUDGED + 1)), rejudge_s(service, "lamps", full=True))
-            for _ in range(ROUNDS)
-        ]
-    api_rate, rate = ((REJUDGED + 1) * TESTS / time_s for time_s in column_medians(rounds))
+        timers = {
+            "API": partial(seconds, partial(direct, REJUDGED + 1)),
+            "rejudge": partial(rejudge_s, service, "lamps", full=True),
+        }
+        times = medians(timers, ROUNDS, measure=call)
+    api_rate, rate = ((REJUDGED + 1) * TESTS / time_s for time_s in times.values())
     show("Python API", api_rate, "tests/s")
     show("full rejudge", rate, "tests/s")
     show_ratio("full rejudge / Python API", rate / api_rate, at_least=0.8)
@@ -135,15 +133,15 @@ def scaling(service, processes):
         waiting.for_rejudge(service, warming.id)
         return rejudge_s(service, "spread", full=True)
 
-    add_worker(service, processes, "--jobs", 1)
-    rounds = []
-    for _ in range(ROUNDS):
-        alone_s = warm_rejudge_s()
+    def with_second_worker_s():
         second = add_worker(service, processes, "--jobs", 1)
-        rounds.append((alone_s, warm_rejudge_s()))
+        time_s = warm_rejudge_s()
         remove_worker(service, processes, second)
-    one_s, two_s = column_medians(rounds)
-    show_ratio("two one-core workers / one (tests of 0.1 s)", one_s / two_s, at_least=1.7)
+        return time_s
+
+    add_worker(service, processes, "--jobs", 1)
+    times = medians({1: warm_rejudge_s, 2: with_second_worker_s}, ROUNDS, measure=call)
+    show_ratio("two one-core workers / one (tests of 0.1 s)", times[1] / times[2], at_least=1.7)
 
 
 def large_store(service):

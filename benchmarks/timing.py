@@ -10,12 +10,12 @@ def seconds(action):
     return time.perf_counter() - started
 
 
-def medians(actions, rounds=5):
+def medians(actions, rounds=5, measure=seconds):
     """Time {name: action} in turns, so that a noisy moment hits them all alike."""
     times = {name: [] for name in actions}
     for _ in range(rounds):
         for name, action in actions.items():
-            times[name].append(seconds(action))
+            times[name].append(measure(action))
     return {name: statistics.median(values) for name, values in times.items()}
 
 
